@@ -1,0 +1,5 @@
+/** Small helpers for JSON, hashes and spelling that every other package may use. */
+@NullMarked
+package io.iamend.text;
+
+import org.jspecify.annotations.NullMarked;
