@@ -1,0 +1,70 @@
+package io.iamend.config;
+
+import io.iamend.catalog.Catalog;
+import io.iamend.policy.PrincipalArn;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A validated configuration file.
+ *
+ * @param catalog the bundled catalog, with the file's own profiles and permissions added
+ */
+public record Configuration(
+    List<PrincipalEntry> principals,
+    List<Scope> scopes,
+    List<Approver> approvers,
+    Limits limits,
+    Alerts alerts,
+    Catalog catalog) {
+
+  /**
+   * Brakes on granting.
+   *
+   * @param approvalLifetime how long an approval stays usable
+   */
+  public record Limits(int autoGrantsPerHour, Duration approvalLifetime) {
+    public static final Limits DEFAULT = new Limits(10, Duration.ofHours(24));
+  }
+
+  /**
+   * Where findings are announced.
+   *
+   * @param unknownPrincipals whether unrecognised principals raise an alert, beside the digest
+   * @param slackSecurityChannel takes {@code unexpected} findings instead of {@code slackChannel}
+   */
+  public record Alerts(
+      boolean unknownPrincipals,
+      @Nullable String slackChannel,
+      @Nullable String slackSecurityChannel) {
+    public static final Alerts DEFAULT = new Alerts(false, null, null);
+  }
+
+  public Configuration {
+    principals = List.copyOf(principals);
+    scopes = List.copyOf(scopes);
+    approvers = List.copyOf(approvers);
+  }
+
+  /** No principals and no scopes: every patch is a suggestion. */
+  public static Configuration empty(Catalog catalog) {
+    return new Configuration(
+        List.of(), List.of(), List.of(), Limits.DEFAULT, Alerts.DEFAULT, catalog);
+  }
+
+  /** The first entry that matches. */
+  public Optional<PrincipalEntry> entryFor(PrincipalArn principal) {
+    return principals.stream().filter(entry -> entry.matches(principal)).findFirst();
+  }
+
+  /** The first scope that names the principal and covers every one of the actions. */
+  public Optional<Scope> scopeFor(PrincipalArn principal, List<String> actions) {
+    return scopes.stream().filter(scope -> scope.covers(principal, actions)).findFirst();
+  }
+
+  public Optional<Scope> scopeNamed(String name) {
+    return scopes.stream().filter(scope -> scope.name().equals(name)).findFirst();
+  }
+}

@@ -1,0 +1,56 @@
+package io.iamend.denial;
+
+import io.iamend.policy.RequestContext;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One denied call. Whoever made it chose its resource, context, message and hints.
+ *
+ * @param action the IAM action, as {@code service:Name}
+ * @param resource a whole ARN or {@code *}; null where it is absent, cut or redacted
+ * @param context the condition keys that the record shows, such as request tags and the region
+ * @param blockingPolicy the policy that the message names as the cause
+ * @param encodedMessage EC2's encoded authorization message, where it is whole
+ */
+public record Denial(
+    Caller caller,
+    @Nullable String action,
+    @Nullable String resource,
+    Cause cause,
+    RequestContext context,
+    @Nullable String blockingPolicy,
+    @Nullable String encodedMessage,
+    Hints hints,
+    Occurrence occurrence) {
+
+  /**
+   * Where and when it happened. A log line gives little of this.
+   *
+   * @param account the account whose trail recorded it
+   * @param message the error as AWS or the log put it, bounded in length
+   */
+  public record Occurrence(
+      @Nullable String eventId,
+      @Nullable Instant time,
+      @Nullable String account,
+      @Nullable String region,
+      @Nullable String message) {
+    public static final Occurrence UNKNOWN = new Occurrence(null, null, null, null, null);
+  }
+
+  /** A denial of which nothing more is known. */
+  public static Denial of(
+      Caller caller, @Nullable String action, @Nullable String resource, Cause cause) {
+    return new Denial(
+        caller,
+        action,
+        resource,
+        cause,
+        RequestContext.UNKNOWN,
+        null,
+        null,
+        Hints.NONE,
+        Occurrence.UNKNOWN);
+  }
+}

@@ -1,0 +1,65 @@
+package io.iamend.triage;
+
+import io.iamend.denial.Cause;
+import io.iamend.policy.NamedPolicy;
+import io.iamend.text.Sha256;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer to one denial. Its text fields can quote an event, so every channel must escape them.
+ *
+ * @param principal the role's or user's ARN; for other callers, whatever names them
+ * @param reason a stable code for why the verdict is what it is
+ * @param scope the name of the scope behind an {@code auto} or {@code approval} verdict
+ * @param inferred whether the profile or the action rests on a hint
+ */
+public record Decision(
+    @Nullable String principal,
+    @Nullable String profile,
+    @Nullable String cluster,
+    @Nullable String action,
+    Cause cause,
+    Verdict verdict,
+    String reason,
+    @Nullable Patch patch,
+    @Nullable String scope,
+    boolean inferred,
+    Advice advice) {
+  private static final int ID_LENGTH = 16;
+
+  /**
+   * The decision in words, for the person on call.
+   *
+   * @param nextStep what to do, with the command where there is one
+   * @param notes warnings, such as a value borrowed from the event
+   * @param holders the profiles that hold the action, where this principal's does not
+   */
+  public record Advice(String why, String nextStep, List<String> notes, List<String> holders) {
+    public Advice {
+      notes = List.copyOf(notes);
+      holders = List.copyOf(holders);
+    }
+  }
+
+  public Decision {
+    if (verdict.hasPatch() != (patch != null)) {
+      throw new IllegalArgumentException("verdict " + verdict.code() + " and its patch disagree");
+    }
+  }
+
+  /**
+   * The finding's id: stable for the same principal, action and patch. With no patch the reason
+   * stands in for it, so an SCP's denial and an unexpected request stay apart.
+   */
+  public String id() {
+    String outcome = patch == null ? reason : patch.document().hash();
+    String who = principal == null ? "profile " + profile : principal;
+    return Sha256.hex(who + "\n" + action + "\n" + outcome).substring(0, ID_LENGTH);
+  }
+
+  /** The name of the inline policy that holds this finding's grant. */
+  public String policyName() {
+    return NamedPolicy.GRANT_PREFIX + id();
+  }
+}
