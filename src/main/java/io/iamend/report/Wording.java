@@ -1,0 +1,151 @@
+package io.iamend.report;
+
+import io.iamend.policy.PolicyJson;
+import io.iamend.text.Json;
+import io.iamend.triage.Decision;
+import io.iamend.triage.Finding;
+import io.iamend.triage.LastingFix;
+import io.iamend.triage.Patch;
+import io.iamend.triage.Verdict;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/** The words that all formats share. Nothing here is escaped yet. */
+final class Wording {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  private Wording() {}
+
+  /**
+   * One labelled line of a finding.
+   *
+   * @param literal whether the value is a name to show as it is, rather than prose
+   */
+  record Fact(String label, String value, boolean literal) {}
+
+  /** Who was denied what and why, in the order that a reader asks. */
+  static List<Fact> facts(Finding finding) {
+    Decision decision = finding.decision();
+    List<Fact> facts = new ArrayList<>();
+    facts.add(new Fact("Who", who(decision), decision.principal() != null));
+    if (decision.profile() != null) {
+      String cluster = decision.cluster() == null ? "" : " in " + decision.cluster();
+      facts.add(new Fact("Profile", decision.profile() + cluster, false));
+    }
+    finding.resources().forEach(resource -> facts.add(new Fact("Resource", resource, true)));
+    facts.add(new Fact("Seen", seen(finding), false));
+    facts.add(new Fact("Why", decision.advice().why(), false));
+    if (decision.scope() != null) {
+      facts.add(new Fact("Scope", decision.scope(), true));
+    }
+    if (!decision.advice().holders().isEmpty()) {
+      facts.add(new Fact("Held by", String.join(", ", decision.advice().holders()), false));
+    }
+    decision.advice().notes().forEach(note -> facts.add(new Fact("Note", note, false)));
+    return facts;
+  }
+
+  static String who(Decision decision) {
+    return Objects.requireNonNullElse(decision.principal(), "not named in full");
+  }
+
+  static String action(Decision decision) {
+    return Objects.requireNonNullElse(decision.action(), "an unnamed action");
+  }
+
+  static String meaning(Verdict verdict) {
+    return switch (verdict) {
+      case AUTO -> "a scope applies the patch without asking";
+      case APPROVAL -> "a scope applies the patch once it is approved";
+      case SUGGEST -> "there is a patch for you to apply";
+      case BLOCKED -> "an Allow cannot help";
+      case UNEXPECTED -> "the principal's profile does not hold this";
+      case UNKNOWN_PRINCIPAL -> "not recognised as kops or CAPA";
+      case INCOMPLETE -> "the input says too little";
+    };
+  }
+
+  static String upstream(Patch patch) {
+    return patch.since() == null
+        ? "From " + patch.source()
+        : "Upstream has it since " + patch.since() + " (" + patch.source() + ")";
+  }
+
+  static String json(Patch patch) {
+    return Json.pretty(PolicyJson.write(patch.document()));
+  }
+
+  static String name(LastingFix fix) {
+    return switch (fix.kind()) {
+      case KOPS_ADDITIONAL_POLICIES -> "kops additionalPolicies";
+      case CAPA_EXTRA_STATEMENTS -> "clusterawsadm extraStatements";
+      case TERRAFORM -> "Terraform";
+      case AWS_CLI -> "AWS CLI";
+    };
+  }
+
+  static String totals(Report report) {
+    Report.Summary summary = report.summary();
+    String read = count(summary.records(), "record");
+    String unreadable =
+        summary.unreadable() == 0 ? "" : " " + number(summary.unreadable()) + " unreadable.";
+    if (report.entries().isEmpty()) {
+      return "No AWS denials in " + read + "." + unreadable;
+    }
+    return "%s from %s in %s.%s"
+        .formatted(
+            count(report.entries().size(), "finding"),
+            count(summary.denials(), "denial"),
+            read,
+            unreadable);
+  }
+
+  /** How many findings have each verdict, the most pressing first. */
+  static Map<Verdict, Long> tally(Report report) {
+    Map<Verdict, Long> tally = new LinkedHashMap<>();
+    report.entries().forEach(e -> tally.merge(e.finding().decision().verdict(), 1L, Long::sum));
+    return tally;
+  }
+
+  /** The unreadable inputs that the report names, and how many more there were. */
+  static List<String> problems(Report report) {
+    List<String> lines = new ArrayList<>(report.problems());
+    long unnamed = report.summary().unreadable() - lines.size();
+    if (!lines.isEmpty() && unnamed > 0) {
+      lines.add("and " + number(unnamed) + " more");
+    }
+    return lines;
+  }
+
+  static String count(long count, String noun) {
+    return number(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  static String number(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+
+  static String time(Instant time) {
+    return TIME.format(time);
+  }
+
+  private static String seen(Finding finding) {
+    String times = finding.count() == 1 ? "once" : count(finding.count(), "time");
+    Instant first = finding.firstSeen();
+    Instant last = finding.lastSeen();
+    if (first == null || last == null) {
+      return times;
+    }
+    return first.equals(last)
+        ? times + ", at " + time(first) + " UTC"
+        : times + ", from " + time(first) + " to " + time(last) + " UTC";
+  }
+}
