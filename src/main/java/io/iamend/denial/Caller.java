@@ -1,6 +1,7 @@
 package io.iamend.denial;
 
 import io.iamend.policy.PrincipalArn;
+import io.iamend.text.Coded;
 import org.jspecify.annotations.Nullable;
 
 /** Who was denied. */
@@ -34,7 +35,7 @@ public sealed interface Caller {
   record Unnamed(@Nullable String name) implements Caller {}
 
   /** How a caller came by its session. */
-  enum Credentials {
+  enum Credentials implements Coded {
     INSTANCE_PROFILE,
     WEB_IDENTITY,
     POD_IDENTITY,
