@@ -1,0 +1,28 @@
+package io.iamend.remediation;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Somewhere that changes are announced. Each change arrives at least once, and a finding's changes
+ * arrive in order and one at a time. A method that throws is called again later.
+ */
+public interface Channel {
+  /** A stable name, under which this channel's progress is stored. */
+  String name();
+
+  /**
+   * Announces one change.
+   *
+   * @param finding as it stands now, which can be later than {@code change}
+   * @param reference what the last call for this finding returned; null at first
+   * @return a short text to keep, such as a message's id or a pull request's address
+   */
+  @Nullable String findingChanged(
+      TrackedFinding finding, Transition change, @Nullable String reference);
+
+  /** Announces a pause or a resume. */
+  default void stackChanged(Transition change) {}
+
+  /** Sends the daily summary of denials by unknown principals. */
+  default void digest(Digest digest) {}
+}

@@ -1,0 +1,20 @@
+package io.iamend.remediation;
+
+import io.iamend.text.Json;
+import io.iamend.text.Sha256;
+import java.time.Instant;
+import java.util.List;
+
+/** Lets a signed request be used once. */
+public interface ReplayGuard {
+  /** True the first time only. The token is remembered at least until {@code expires}. */
+  boolean firstUse(String token, Instant expires);
+
+  /** A guard that every function of the stack shares. */
+  static ReplayGuard in(Store store) {
+    return (token, expires) -> {
+      var key = new Store.Key(Store.Table.LEDGER, "used#" + Sha256.hex(token), "-");
+      return store.commit(List.of(new Store.Put(new Store.Item(key, 1, Json.object(), expires))));
+    };
+  }
+}

@@ -1,0 +1,72 @@
+package io.iamend.remediation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Versioned JSON items, read consistently and written by compare-and-swap in transactions. */
+public interface Store {
+  /** The most writes that one commit can hold. */
+  int LARGEST_COMMIT = 100;
+
+  /** Separate tables, so that IAM can say which function writes which. */
+  enum Table {
+    /** What triage saw. Nothing in it is trusted. */
+    FINDINGS,
+    /** States, approvals, holds, the pause, the budget and the history. */
+    LEDGER,
+    /** Announcements that are still to be delivered. */
+    OUTBOX
+  }
+
+  /** An item's address. */
+  record Key(Table table, String partition, String sort) {}
+
+  /**
+   * A stored item.
+   *
+   * @param revision 1 when first written, and one more at each write
+   * @param expires when the store may drop it
+   */
+  record Item(Key key, long revision, JsonNode body, @Nullable Instant expires) {}
+
+  /** One part of a commit. */
+  sealed interface Write {
+    Key key();
+  }
+
+  /** Writes the item if the stored one has the revision before it; revision 0 means absent. */
+  record Put(Item item) implements Write {
+    static Put after(long revision, Key key, JsonNode body) {
+      return new Put(new Item(key, revision + 1, body, null));
+    }
+
+    @Override
+    public Key key() {
+      return item.key();
+    }
+  }
+
+  /** Writes nothing, and fails the commit unless the item still has this revision. */
+  record Check(Key key, long revision) implements Write {}
+
+  /** Removes the item, if it is there. */
+  record Delete(Key key) implements Write {}
+
+  /** Those of the items that exist. */
+  Map<Key, Item> getAll(Collection<Key> keys);
+
+  default Optional<Item> get(Key key) {
+    return Optional.ofNullable(getAll(List.of(key)).get(key));
+  }
+
+  /** A partition's items whose sort key starts with the prefix, in order. */
+  List<Item> list(Table table, String partition, String prefix);
+
+  /** Makes all of the writes, or none and returns false if another writer came first. */
+  boolean commit(List<Write> writes);
+}

@@ -1,0 +1,89 @@
+package io.iamend.remediation;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.text.Json;
+import io.iamend.triage.Decision;
+import io.iamend.triage.Finding;
+import io.iamend.triage.FindingJson;
+import io.iamend.triage.Patch;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A finding in a deployed stack, as people see it.
+ *
+ * @param account the account that the denials came from
+ * @param round rises whenever the finding is closed; an approval that names an earlier one is stale
+ * @param approvedBy the people whose approvals are waiting to be used
+ * @param busy whether the writer has a grant or a removal still to finish
+ */
+public record TrackedFinding(
+    Finding finding,
+    String account,
+    Status status,
+    int round,
+    List<String> approvedBy,
+    int approvalsNeeded,
+    boolean busy,
+    @Nullable Instant expiresAt,
+    @Nullable Instant mutedUntil) {
+
+  public TrackedFinding {
+    approvedBy = List.copyOf(approvedBy);
+  }
+
+  public String id() {
+    return finding.id();
+  }
+
+  public Decision decision() {
+    return finding.decision();
+  }
+
+  public State state() {
+    return status.state();
+  }
+
+  public @Nullable String patchHash() {
+    Patch patch = decision().patch();
+    return patch == null ? null : patch.document().hash();
+  }
+
+  /** Whether a person could have it applied, for the first time or again. */
+  public boolean canApprove() {
+    return !busy
+        && decision().scope() != null
+        && decision().patch() != null
+        && !state().isGranted()
+        && state() != State.OPEN
+        && state() != State.RETIRED;
+  }
+
+  public boolean canReject() {
+    return !busy
+        && decision().patch() != null
+        && (state() == State.OPEN || state() == State.AWAITING_APPROVAL || state() == State.FAILED);
+  }
+
+  public boolean canRevert() {
+    return state().isGranted();
+  }
+
+  /** The fields of {@link FindingJson}, and the finding's state. */
+  public ObjectNode toJson() {
+    ObjectNode node =
+        FindingJson.write(finding)
+            .put("account", account)
+            .put("state", state().code())
+            .put("stateCode", status.code())
+            .put("stateDetail", status.detail())
+            .put("round", round)
+            .put("approvalsNeeded", approvalsNeeded)
+            .put("busy", busy)
+            .put("expiresAt", Objects.toString(expiresAt, null))
+            .put("mutedUntil", Objects.toString(mutedUntil, null));
+    return node.set("approvedBy", Json.array(approvedBy));
+  }
+}
