@@ -1,0 +1,173 @@
+package io.iamend.plan;
+
+import io.iamend.catalog.Bindings;
+import io.iamend.catalog.Permission;
+import io.iamend.catalog.Profile;
+import io.iamend.catalog.Release;
+import io.iamend.catalog.Variable;
+import io.iamend.policy.Arn;
+import io.iamend.policy.Coverage;
+import io.iamend.policy.Statement;
+import io.iamend.text.InputException;
+import io.iamend.text.Spelling;
+import io.iamend.tight.Limits;
+import io.iamend.tight.Tightener;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one principal needs in one release, with one set of features.
+ *
+ * @param release the known release in use; null for a profile that has none
+ * @param features those that are on
+ * @param gaps calls that upstream makes and its own policy omits; not among {@code permissions}
+ * @param tight the limits that it was tightened with, if it was
+ * @param notices what the user should be told, one sentence or two each
+ */
+public record Needs(
+    Profile profile,
+    @Nullable Release release,
+    List<String> features,
+    Bindings bindings,
+    List<Permission> permissions,
+    List<Permission> gaps,
+    @Nullable Limits tight,
+    List<String> notices) {
+
+  public Needs {
+    features = List.copyOf(features);
+    permissions = List.copyOf(permissions);
+    gaps = List.copyOf(gaps);
+    notices = List.copyOf(notices);
+  }
+
+  public static Needs select(Profile profile, Selection selection) {
+    NearestRelease nearest = NearestRelease.of(profile, selection.release());
+    Release release = nearest.release();
+    List<String> features = features(profile, selection);
+    List<Permission> inRelease =
+        profile.permissions().stream()
+            .filter(permission -> release == null || permission.provenance().includes(release))
+            .toList();
+    List<Permission> chosen =
+        inRelease.stream()
+            .filter(
+                permission ->
+                    permission.features().isEmpty()
+                        || permission.features().stream().anyMatch(features::contains))
+            .toList();
+
+    List<String> notices = new ArrayList<>();
+    if (nearest.notice() != null) {
+      notices.add(nearest.notice());
+    }
+    return new Needs(
+        profile,
+        release,
+        features,
+        withDefaults(selection.bindings(), profile),
+        chosen.stream().filter(permission -> !permission.provenance().gap()).toList(),
+        chosen.stream().filter(permission -> permission.provenance().gap()).toList(),
+        null,
+        notices);
+  }
+
+  /** The same needs, with the gaps granted too. */
+  public Needs withGaps() {
+    return having(Stream.concat(permissions.stream(), gaps.stream()).toList(), List.of(), tight);
+  }
+
+  public Needs only(Predicate<Permission> wanted) {
+    return having(
+        permissions.stream().filter(wanted).toList(), gaps.stream().filter(wanted).toList(), tight);
+  }
+
+  public Needs tightened(@Nullable String passRolePath) {
+    Limits limits = new Limits(bindings, passRolePath);
+    return having(tighten(permissions, limits), tighten(gaps, limits), limits);
+  }
+
+  public Needs noting(List<String> more) {
+    List<String> all = Stream.concat(notices.stream(), more.stream()).toList();
+    return new Needs(profile, release, features, bindings, permissions, gaps, tight, all);
+  }
+
+  /** The variables that its permissions use and that have no value. */
+  public List<Variable> unbound() {
+    return permissions.stream()
+        .flatMap(permission -> permission.unbound(bindings).stream())
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** Asks for every missing value at once, by its flag. */
+  public void requireBound() {
+    List<String> flags = unbound().stream().map(Variable::flag).distinct().toList();
+    if (!flags.isEmpty()) {
+      throw new InputException(
+          "%s needs %s: its statements name %s, and iamend never puts * in place of a name"
+              .formatted(profile.name(), Prose.list(flags), flags.size() == 1 ? "it" : "them"));
+    }
+  }
+
+  /** The permissions, less those that another of them makes redundant. */
+  public List<Permission> essential() {
+    List<Permission> kept = new ArrayList<>(permissions);
+    for (int i = kept.size() - 1; i >= 0; i--) {
+      Permission candidate = kept.remove(i);
+      List<Statement> rivals =
+          kept.stream()
+              .filter(other -> other.action().equals(candidate.action()))
+              .map(other -> other.partlyBound(bindings))
+              .toList();
+      if (!Coverage.covers(rivals, candidate.partlyBound(bindings))) {
+        kept.add(i, candidate);
+      }
+    }
+    return kept;
+  }
+
+  /** One statement for each essential permission, with every value filled in. */
+  public List<Statement> statements() {
+    requireBound();
+    return essential().stream().map(permission -> permission.bind(bindings)).toList();
+  }
+
+  private Needs having(List<Permission> granted, List<Permission> left, @Nullable Limits limits) {
+    return new Needs(profile, release, features, bindings, granted, left, limits, notices);
+  }
+
+  private List<Permission> tighten(List<Permission> loose, Limits limits) {
+    return loose.stream()
+        .flatMap(permission -> Tightener.tighten(profile, permission, limits).stream())
+        .toList();
+  }
+
+  private static List<String> features(Profile profile, Selection selection) {
+    for (String name :
+        Stream.concat(selection.with().stream(), selection.without().stream()).toList()) {
+      if (!profile.featureNames().contains(name)) {
+        throw new InputException(Spelling.unknown("feature", name, profile.featureNames()))
+            .in(profile.name());
+      }
+      if (selection.with().contains(name) && selection.without().contains(name)) {
+        throw new InputException("\"" + name + "\" is given to both --feature and --without");
+      }
+    }
+    return profile.featureNames().stream()
+        .filter(name -> profile.defaultFeatures().contains(name) || selection.with().contains(name))
+        .filter(name -> !selection.without().contains(name))
+        .toList();
+  }
+
+  private static Bindings withDefaults(Bindings given, Profile profile) {
+    String partition = given.get(Variable.REGION).map(Arn::partitionOf).orElse("aws");
+    return given
+        .orElse(Bindings.NONE.with(Variable.PARTITION, partition))
+        .orElse(profile.defaults());
+  }
+}
