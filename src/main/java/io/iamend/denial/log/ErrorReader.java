@@ -1,0 +1,145 @@
+package io.iamend.denial.log;
+
+import io.iamend.denial.Caller;
+import io.iamend.denial.Cause;
+import io.iamend.denial.Denial;
+import io.iamend.denial.DenialMessage;
+import io.iamend.denial.Hints;
+import io.iamend.denial.log.Programs.Program;
+import io.iamend.denial.log.Signs.Kind;
+import io.iamend.policy.RequestContext;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one error into a denial: what AWS stated first, and then what the wording implies. */
+final class ErrorReader {
+  private static final int MESSAGE_KEPT = 1_024;
+
+  /** Real encoded messages run to several hundred characters; a shorter one was cut. */
+  private static final int SHORTEST_ENCODED = 200;
+
+  private static final Pattern CALLER_LABEL =
+      Pattern.compile("(?i)\\buser:? ?(?=[\"']?arn:)|User: ");
+  private static final Pattern LAST_WORD_IS_NAME =
+      Pattern.compile("(?:to perform:?|on resource:(?: [a-z]{4,6})?|failure message:) (\\S++)$");
+
+  /** How people blank a name out of a report. */
+  private static final Pattern REDACTED =
+      Pattern.compile("(?i)redacted|(?<![a-z0-9])x{3,}+(?![a-z0-9])|\\$\\{|\\{\\{|\\[");
+
+  private final KnownActions known;
+
+  ErrorReader(KnownActions known) {
+    this.known = known;
+  }
+
+  Denial read(AwsError error, Setting setting) {
+    Kind kind = error.sign().kind();
+    DenialMessage stated = DenialMessage.parse(sentence(error));
+    String lastWord = error.last() ? lastWord(error.after()) : "";
+    String action = error.sign().action() == null ? stated.action() : error.sign().action();
+    String resource = stated.resource();
+    ImpliedCall implied = ImpliedCall.UNKNOWN;
+    List<String> completions = lastWord.equals(action) ? known.cutFrom(lastWord) : List.of();
+    if (completions.size() == 1) {
+      implied = new ImpliedCall(completions.get(0), null, "the action's name is cut short");
+    } else if (action == null || !completions.isEmpty()) {
+      implied = ImpliedCall.of(error, known, setting.region());
+    }
+    if (action == null || !completions.isEmpty()) {
+      action = implied.action();
+      resource = implied.resource();
+    }
+    boolean cut = setting.unfinished() && lastWord.indexOf('"') < 0 && !lastWord.isEmpty();
+    if (resource != null && (cut || REDACTED.matcher(resource).find())) {
+      resource = cut && error.after().contains("failure message: " + lastWord) ? resource : null;
+    }
+    String encoded = stated.encodedMessage();
+    if (encoded != null && (cut || encoded.length() < SHORTEST_ENCODED)) {
+      encoded = null;
+    }
+    String message = error.signs() + error.after().substring(error.sign().text().length());
+    return new Denial(
+        stated.caller(),
+        action,
+        resource,
+        cause(kind, stated.cause(), action),
+        RequestContext.UNKNOWN,
+        stated.blockingPolicy(),
+        encoded,
+        hints(setting, stated.caller(), implied),
+        occurrence(setting, message));
+  }
+
+  /** A decoded message's denial, with what the entry around it tells. */
+  static Denial placed(Denial decoded, Setting setting) {
+    return new Denial(
+        decoded.caller(),
+        decoded.action(),
+        decoded.resource(),
+        decoded.cause(),
+        decoded.context(),
+        decoded.blockingPolicy(),
+        null,
+        hints(setting, decoded.caller(), ImpliedCall.UNKNOWN),
+        occurrence(setting, null));
+  }
+
+  /** The error in AWS's own form, without the text before it, which may end another error. */
+  private static String sentence(AwsError error) {
+    String lead = error.lead().stripTrailing();
+    int start = lead.lastIndexOf(' ') + 1;
+    for (Matcher label = CALLER_LABEL.matcher(lead); label.find(); ) {
+      start = label.end();
+    }
+    String after = error.after();
+    return after.startsWith("is not") ? "User: " + lead.substring(start) + " " + after : after;
+  }
+
+  /** The action, resource or encoded message that the text ends with; otherwise empty. */
+  private static String lastWord(String text) {
+    Matcher name = LAST_WORD_IS_NAME.matcher(text);
+    return name.find() ? name.group(1) : "";
+  }
+
+  private static Cause cause(Kind kind, Cause stated, @Nullable String action) {
+    if (kind == Kind.BAD_CREDENTIALS || kind == Kind.NO_CREDENTIALS) {
+      return Cause.CREDENTIALS;
+    }
+    boolean federation = action != null && action.startsWith("sts:AssumeRoleWith");
+    return stated == Cause.UNSTATED && federation ? Cause.TRUST_POLICY : stated;
+  }
+
+  private static Hints hints(Setting setting, Caller caller, ImpliedCall implied) {
+    Program program = setting.program();
+    if (program != null && !Programs.fits(program, caller)) {
+      program = null;
+    }
+    String evidence =
+        Stream.of(
+                program == null ? null : "the log reads like that of " + program.name(),
+                implied.evidence())
+            .filter(Objects::nonNull)
+            .collect(Collectors.joining(", and "));
+    return new Hints(
+        program == null ? null : program.profile(),
+        setting.cluster(),
+        evidence.isEmpty() ? null : evidence,
+        implied.action() != null);
+  }
+
+  private static Denial.Occurrence occurrence(Setting setting, @Nullable String message) {
+    boolean tooLong = message != null && message.length() > MESSAGE_KEPT;
+    return new Denial.Occurrence(
+        null,
+        setting.time(),
+        null,
+        setting.region(),
+        message != null && tooLong ? message.substring(0, MESSAGE_KEPT) + "…" : message);
+  }
+}

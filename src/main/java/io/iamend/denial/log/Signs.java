@@ -1,0 +1,160 @@
+package io.iamend.denial.log;
+
+import io.iamend.denial.ErrorCodes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The words by which an AWS denial shows itself in text, and by which others' errors do not. */
+final class Signs {
+  /** What a sign says. */
+  enum Kind {
+    /** AWS's "not authorized to perform". */
+    SENTENCE,
+    /** A program's own words for a missing action, which it names. */
+    NAMED,
+    /** A denial's code or stock message, with no action. */
+    REFUSAL,
+    /** A code for credentials that AWS refused. */
+    BAD_CREDENTIALS,
+    /** An SDK's failure to get credentials, whose cause may follow. */
+    NO_CREDENTIALS
+  }
+
+  /** One sign and its place in the text. */
+  record Sign(Kind kind, int start, int end, String text, @Nullable String action) {}
+
+  /** Every sign holds one of these, so most entries need no closer look. */
+  private static final List<String> STEMS =
+      List.of(
+          "authoriz",
+          "denied",
+          "forbidden",
+          "credential",
+          "token",
+          "explicitdeny",
+          "permission",
+          "signature",
+          "authfailure",
+          "unrecognizedclient",
+          "accesskeyid",
+          "requestexpired",
+          "webidentityerr",
+          "imds",
+          "idprejected",
+          "403");
+
+  private static final String ACTION = "[a-z][a-z0-9-]{1,31}:[A-Z][a-z][A-Za-z0-9]{1,126}+";
+
+  private static final Pattern SIGN =
+      Pattern.compile(
+          "(?<![\\w/-])(?:"
+              + "(?<sentence>(?i:(?:is )?not authorized to perform(?: action)?:? ?[\"']?)"
+              + "(?=[A-Za-z][\\w-]{1,31}:[A-Za-z]))"
+              + "|(?i:not authorized|(?:not have|missing|lacks?|no|insufficient) (?:\\w{1,12} ){0,2}"
+              + "permissions?):?(?: (?:to|for|call|perform|invoke|use|the|action):?){0,4} [\"'\\[]?"
+              + "(?<lacked>"
+              + ACTION
+              + ")"
+              + "|(?i:failed|unable) to call (?<called>"
+              + ACTION
+              + ")(?= due to missing permission)"
+              + "|(?<stock>You are not authorized to perform this operation"
+              + "|is not authorized to (?:access this resource|perform)"
+              + "|(?:do not have|not have) permission to create the service-linked role)"
+              + "|(?<none>NoCredentialProviders|WebIdentityErr|Unable to locate credentials"
+              + "|failed to refresh cached credentials|no EC2 IMDS role found"
+              + "|The security token included in the request is (?:invalid|expired)"
+              + "|AWS was not able to validate the provided access credentials)"
+              + "|(?<forbidden>Forbidden: Forbidden|api error Forbidden|\\(403\\) when calling the)"
+              + "|(?<plain>Access Denied)"
+              + "|(?<code>(?:Client\\.|AuthFailure\\.)?[A-Z][a-zA-Z]{9,60}+)(?![/-]))");
+
+  private static final Pattern CODE_AND_MESSAGE =
+      Pattern.compile("(?:AccessDenied(?:Exception)?|UnauthorizedOperation)[:)] |User: arn:");
+
+  /** What an AWS SDK or the AWS CLI prints with an error. */
+  private static final Pattern FROM_AWS =
+      Pattern.compile(
+          "status code: 4|StatusCode: 4|Status Code: 4|when calling the|operation error |api error "
+              + "|arn:aws|s3://|amazonaws\\.com|<RequestId>|AccessDenied: Access Denied|API: \\w++:"
+              + "|(?<![A-Za-z])(?:AWS|aws|EC2|ec2|S3|IAM|[Rr]oute ?53)(?![a-z])");
+
+  private static final Pattern FROM_S3 =
+      Pattern.compile("s3://|(?<![A-Za-z])S3(?![a-z])|s3[.-][\\w.-]{0,30}amazonaws|API: s3:");
+
+  /** Java, Spring and Google Cloud have errors of the same names. */
+  private static final Pattern FROM_ELSEWHERE =
+      Pattern.compile(
+          "(?:nio\\.file|security\\.access)\\.AccessDenied|gs://|googleapis?[.:]"
+              + "|AccessDeniedException: 403 ");
+
+  private Signs() {}
+
+  static boolean mightBeIn(List<LogLine> lines) {
+    var joined = new StringBuilder();
+    lines.forEach(line -> joined.append(line.text().strip()));
+    String text = joined.toString().toLowerCase(Locale.ROOT);
+    return STEMS.stream().anyMatch(text::contains);
+  }
+
+  static boolean hasCodeAndMessage(String line) {
+    return (line.contains("AccessDenied") || line.contains("Unauthorized") || line.contains("User"))
+        && CODE_AND_MESSAGE.matcher(line).find();
+  }
+
+  /** The signs in an unwrapped entry, in order. */
+  static List<Sign> in(String text) {
+    boolean elsewhere = FROM_ELSEWHERE.matcher(text).find();
+    boolean aws = !elsewhere && FROM_AWS.matcher(text).find();
+    boolean s3 = !elsewhere && FROM_S3.matcher(text).find();
+    List<Sign> signs = new ArrayList<>();
+    for (Matcher match = SIGN.matcher(text); match.find(); ) {
+      Kind kind = kindOf(match, text, aws, s3, elsewhere);
+      if (kind != null) {
+        signs.add(new Sign(kind, match.start(), match.end(), match.group(), actionOf(match)));
+      }
+    }
+    return signs;
+  }
+
+  private static @Nullable Kind kindOf(
+      Matcher match, String text, boolean aws, boolean s3, boolean elsewhere) {
+    if (match.group("sentence") != null) {
+      return Kind.SENTENCE;
+    }
+    if (actionOf(match) != null) {
+      return Kind.NAMED;
+    }
+    if (match.group("none") != null) {
+      return Kind.NO_CREDENTIALS;
+    }
+    if (match.group("plain") != null) {
+      return s3 ? Kind.REFUSAL : null;
+    }
+    String code = match.group("code");
+    if (code == null) {
+      boolean onlyEc2SaysIt = match.group().startsWith("You") && !elsewhere;
+      return aws || onlyEc2SaysIt ? Kind.REFUSAL : null;
+    }
+    // A code with a message after it is the Go SDK's form, even where nothing else says AWS.
+    boolean reported = aws || (!elsewhere && text.startsWith(": ", match.end()));
+    if (ErrorCodes.isBadCredentials(code)) {
+      return reported ? Kind.BAD_CREDENTIALS : null;
+    }
+    boolean denial = ErrorCodes.isDenial(code) && !code.startsWith("Forbidden");
+    return denial && (reported || code.endsWith("UnauthorizedOperation")) ? Kind.REFUSAL : null;
+  }
+
+  private static @Nullable String actionOf(Matcher match) {
+    String text = match.group();
+    if (text.endsWith("ServiceLinkedRoleCreationNotPermitted")
+        || text.endsWith("service-linked role")) {
+      return "iam:CreateServiceLinkedRole";
+    }
+    return match.group("lacked") == null ? match.group("called") : match.group("lacked");
+  }
+}
