@@ -21,6 +21,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <lambda.jar.phase>package</lambda.jar.phase>
+    <!-- The configuration that ships in the Lambda jar. -->
+    <iamend.config>config/iamend.yaml</iamend.config>
   </properties>
 
   <dependencyManagement>
@@ -243,6 +245,52 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <!-- Lambda supplies these on AWS; scripts/sandbox runs the functions under them. -->
+          <execution>
+            <id>runtime-client</id>
+            <phase>${lambda.jar.phase}</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>aws-lambda-java-runtime-interface-client,aws-lambda-java-serialization</includeArtifactIds>
+              <outputDirectory>${project.build.directory}/runtime-client</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.1</version>
+        <executions>
+          <!-- Before the Lambda jar is made, and only then: the CLI builds under a bad file. -->
+          <execution>
+            <id>validate-configuration</id>
+            <phase>${lambda.jar.phase}</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>io.iamend.cli.Main</argument>
+                <argument>validate</argument>
+                <argument>${iamend.config}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.2</version>
         <configuration>
@@ -298,6 +346,10 @@
               </artifactSet>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>iamend.yaml</resource>
+                  <file>${iamend.config}</file>
+                </transformer>
               </transformers>
             </configuration>
           </execution>
@@ -362,6 +414,22 @@
                       <version>0.12.10</version>
                     </path>
                   </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>lint-scripts</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/scripts/lint</executable>
                 </configuration>
               </execution>
             </executions>
