@@ -22,7 +22,9 @@ public record Bindings(Map<Variable, String> values) {
   }
 
   public Optional<String> get(Variable variable) {
-    return Optional.ofNullable(values.get(variable));
+    String value = values.get(variable);
+    return Optional.ofNullable(
+        value == null ? variable.derive(values.get(Variable.CLUSTER)) : value);
   }
 
   /** These bindings with one more; a null value changes nothing. */
@@ -54,8 +56,10 @@ public record Bindings(Map<Variable, String> values) {
   /** The template with its bound variables filled in; the others stay as placeholders. */
   public String fill(String template) {
     String text = template;
-    for (var binding : values.entrySet()) {
-      text = text.replace(binding.getKey().placeholder(), binding.getValue());
+    for (Variable variable : Variable.values()) {
+      if (text.contains("{{") && text.contains(variable.placeholder())) {
+        text = text.replace(variable.placeholder(), get(variable).orElse(variable.placeholder()));
+      }
     }
     return text;
   }

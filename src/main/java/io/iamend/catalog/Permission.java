@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param features any one of which brings the grant; empty where upstream always gives it
  * @param sensitive whether it must never be applied without a person
  * @param siblings actions that fail next once this one works, and so join its patch
+ * @param why what the principal needs it for, as a sentence; empty where nobody said
+ * @param phases when the kops CLI makes the call; empty in every other profile
  */
 public record Permission(
     String action,
@@ -25,7 +27,9 @@ public record Permission(
     List<String> features,
     boolean sensitive,
     List<String> siblings,
-    Provenance provenance) {
+    Provenance provenance,
+    String why,
+    List<Phase> phases) {
 
   /**
    * Where and when upstream has the grant.
@@ -50,6 +54,25 @@ public record Permission(
     conditions = List.copyOf(conditions);
     features = List.copyOf(features);
     siblings = List.copyOf(siblings);
+    phases = List.copyOf(phases);
+  }
+
+  public Permission(
+      String action,
+      List<String> resources,
+      List<Condition> conditions,
+      List<String> features,
+      boolean sensitive,
+      List<String> siblings,
+      Provenance provenance) {
+    this(action, resources, conditions, features, sensitive, siblings, provenance, "", List.of());
+  }
+
+  /** Whether both grant the same, whatever their releases and features. */
+  public boolean hasFormOf(Permission other) {
+    return action.equals(other.action)
+        && resources.equals(other.resources)
+        && conditions.equals(other.conditions);
   }
 
   public boolean grants(String actionName) {
@@ -59,7 +82,15 @@ public record Permission(
   /** The same grant with other limits, as narrowing and tightening produce. */
   public Permission limitedTo(List<String> otherResources, List<Condition> otherConditions) {
     return new Permission(
-        action, otherResources, otherConditions, features, sensitive, siblings, provenance);
+        action,
+        otherResources,
+        otherConditions,
+        features,
+        sensitive,
+        siblings,
+        provenance,
+        why,
+        phases);
   }
 
   /** The variables that it uses and {@code bindings} lack. */

@@ -1,6 +1,9 @@
 package io.iamend.catalog;
 
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One kind of principal, such as {@code kops/node}, with all that any known release grants it.
@@ -36,5 +39,29 @@ public record Profile(
 
   public List<String> defaultFeatures() {
     return features.stream().filter(Feature::onByDefault).map(Feature::name).toList();
+  }
+
+  /** The features that upstream turned on by itself in that release. */
+  public List<String> defaultFeatures(Release release) {
+    return features.stream()
+        .filter(feature -> feature.onByDefaultIn(release))
+        .map(Feature::name)
+        .toList();
+  }
+
+  /** The newest known release; an operator's own profile has none. */
+  public Optional<Release> newest() {
+    return releases.stream().max(Comparator.naturalOrder());
+  }
+
+  /** The earliest release known to have the form, looking back past changes of its features. */
+  public @Nullable Release firstRelease(Permission permission) {
+    Release since = permission.provenance().since();
+    return permissions.stream()
+        .filter(other -> since != null && since.equals(other.provenance().droppedIn()))
+        .filter(permission::hasFormOf)
+        .findFirst()
+        .map(this::firstRelease)
+        .orElse(since);
   }
 }

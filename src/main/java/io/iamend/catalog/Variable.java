@@ -1,7 +1,9 @@
 package io.iamend.catalog;
 
 import io.iamend.text.Coded;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A blank in a catalog statement. Its value is a literal: it can hold no wildcard or variable. */
 public enum Variable implements Coded {
@@ -17,14 +19,65 @@ public enum Variable implements Coded {
   /** CAPA's namePrefix. */
   NAME_PREFIX("--name-prefix", "[\\w+=,.@-]{0,63}"),
   /** CAPA's nameSuffix. */
-  NAME_SUFFIX("--name-suffix", "[\\w+=,.@-]{0,63}");
+  NAME_SUFFIX("--name-suffix", "[\\w+=,.@-]{0,63}"),
+  /** CAPA's eks.kmsAliasPrefix, without its star. */
+  KMS_ALIAS_PREFIX("--kms-alias-prefix", "[\\w/-]{1,250}"),
+  /** CAPA's s3Buckets.namePrefix. */
+  BUCKET_PREFIX("--bucket-prefix", "[a-z0-9][a-z0-9.-]{0,62}"),
+  /** The ARN of the key that encrypts etcd's volumes. */
+  KMS_KEY("--kms-key", "arn:aws[a-z-]{0,20}:kms:[a-z0-9-]{1,32}:\\d{12}:key/[\\w-]{1,128}"),
+  /** The bucket of kops's serviceAccountIssuerDiscovery.discoveryStore. */
+  DISCOVERY_BUCKET("--discovery-bucket", "[a-z0-9][a-z0-9.-]{1,62}"),
+  /** The ARN in KOPS_AWS_ROLE_ARN. */
+  OPERATOR_ROLE("--operator-role", "arn:aws[a-z-]{0,20}:iam::\\d{12}:role/[\\w+=,.@/-]{1,576}"),
+
+  // Names that kops derives from the cluster's, hashing those that would be too long.
+  CONTROL_PLANE_ROLE(cluster -> KopsNames.role("masters", cluster)),
+  NODE_ROLE(cluster -> KopsNames.role("nodes", cluster)),
+  APISERVER_ROLE(cluster -> KopsNames.role("apiservers", cluster)),
+  BASTION_ROLE(cluster -> KopsNames.role("bastions", cluster)),
+  CLOUD_CONTROLLER_MANAGER_ROLE(addOnRole("aws-cloud-controller-manager")),
+  LOAD_BALANCER_CONTROLLER_ROLE(addOnRole("aws-load-balancer-controller")),
+  TERMINATION_HANDLER_ROLE(addOnRole("aws-node-termination-handler")),
+  CERT_MANAGER_ROLE(addOnRole("cert-manager")),
+  CLUSTER_AUTOSCALER_ROLE(addOnRole("cluster-autoscaler")),
+  DNS_CONTROLLER_ROLE(addOnRole("dns-controller")),
+  EBS_CSI_CONTROLLER_ROLE(addOnRole("ebs-csi-controller-sa")),
+  EXTERNAL_DNS_ROLE(addOnRole("external-dns")),
+  KARPENTER_ROLE(addOnRole("karpenter")),
+  KUBE_ROUTER_ROLE(addOnRole("kube-router")),
+  QUEUE_NAME(KopsNames::terminationQueue),
+  RULE_PREFIX(KopsNames::rulePrefix);
 
   private final String flag;
   private final String form;
 
+  @SuppressWarnings("ImmutableEnumChecker") // Every one is a pure function.
+  private final @Nullable UnaryOperator<String> fromCluster;
+
   Variable(String flag, String form) {
     this.flag = flag;
     this.form = form;
+    this.fromCluster = null;
+  }
+
+  Variable(UnaryOperator<String> fromCluster) {
+    this.flag = "--cluster";
+    this.form = "[\\w.-]{1,80}";
+    this.fromCluster = fromCluster;
+  }
+
+  private static UnaryOperator<String> addOnRole(String serviceAccount) {
+    return cluster -> KopsNames.serviceAccountRole(serviceAccount, "kube-system", cluster);
+  }
+
+  /** Whether its value follows from the cluster's name, so that nobody gives it. */
+  public boolean isDerived() {
+    return fromCluster != null;
+  }
+
+  @Nullable String derive(@Nullable String cluster) {
+    return fromCluster == null || cluster == null ? null : fromCluster.apply(cluster);
   }
 
   /** How the catalog writes it. Braces are doubled so that IAM's own variables stay apart. */

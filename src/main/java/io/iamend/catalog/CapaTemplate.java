@@ -1,0 +1,75 @@
+package io.iamend.catalog;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.iamend.policy.NamedPolicy;
+import io.iamend.policy.NamedPolicy.Origin;
+import io.iamend.policy.PolicyJson;
+import io.iamend.text.InputException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The CloudFormation template that clusterawsadm prints, read for what each role holds. */
+public final class CapaTemplate {
+  private static final Map<String, String> ROLE_IDS =
+      Map.of(
+          "capa/controllers", "AWSIAMRoleControllers",
+          "capa/control-plane", "AWSIAMRoleControlPlane",
+          "capa/node", "AWSIAMRoleNodes");
+
+  private final JsonNode resources;
+
+  public CapaTemplate(JsonNode template) {
+    this.resources = template.path("Resources");
+  }
+
+  /** The name of the profile's role, if the template defines that role. */
+  public Optional<String> roleName(String profile) {
+    String id = ROLE_IDS.get(profile);
+    return id == null || !resources.has(id)
+        ? Optional.empty()
+        : Optional.of(resources.path(id).path("Properties").path("RoleName").asText(id));
+  }
+
+  /** The policies of the profile's role that the template defines; AWS's own are not among them. */
+  public List<NamedPolicy> policiesOf(String profile) {
+    String roleId = ROLE_IDS.getOrDefault(profile, "");
+    String roleName = roleName(profile).orElse("");
+    JsonNode role = resources.path(roleId).path("Properties");
+    List<NamedPolicy> policies = new ArrayList<>();
+    for (JsonNode inline : role.path("Policies")) {
+      policies.add(read(inline.path("PolicyName").asText(roleId), Origin.INLINE, inline));
+    }
+    for (var resource : resources.properties()) {
+      JsonNode policy = resource.getValue().path("Properties");
+      boolean held =
+          names(policy.path("Roles"), roleId, roleName)
+              || names(role.path("ManagedPolicyArns"), resource.getKey(), resource.getKey());
+      if (held && policy.has("PolicyDocument")) {
+        String name = policy.path("ManagedPolicyName").asText(resource.getKey());
+        policies.add(read(name, Origin.ATTACHED, policy));
+      }
+    }
+    return policies;
+  }
+
+  // YAML's short form "!Ref X" arrives as the plain text X.
+  private static boolean names(JsonNode references, String id, String name) {
+    for (JsonNode reference : references) {
+      String target = reference.isObject() ? reference.path("Ref").asText() : reference.asText();
+      if (!target.isEmpty() && (target.equals(id) || target.equals(name))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static NamedPolicy read(String name, Origin origin, JsonNode holder) {
+    try {
+      return new NamedPolicy(name, origin, PolicyJson.read(holder.path("PolicyDocument")));
+    } catch (InputException e) {
+      throw e.in("policy " + name);
+    }
+  }
+}
