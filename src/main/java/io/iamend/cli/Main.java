@@ -2,6 +2,7 @@ package io.iamend.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.iamend.report.Terminal;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -41,7 +42,7 @@ public final class Main {
             .setExecutionExceptionHandler(
                 (failure, command, parsed) -> {
                   String cause = failure.getMessage();
-                  err.println("iamend: " + (cause == null ? failure : cause));
+                  err.println(Terminal.lines("iamend: " + (cause == null ? failure : cause)));
                   return BAD_INPUT;
                 })
             .execute(args);

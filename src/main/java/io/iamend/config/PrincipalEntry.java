@@ -2,9 +2,12 @@ package io.iamend.config;
 
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Release;
+import io.iamend.catalog.Variable;
 import io.iamend.policy.Glob;
 import io.iamend.policy.PrincipalArn;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,8 @@ public record PrincipalEntry(
     Bindings bindings,
     boolean tight,
     @Nullable SourceFile source) {
+  /** Before a name in {@code features}, it turns one of upstream's default features off. */
+  public static final String FEATURE_OFF = "-";
 
   /**
    * The kops cluster spec or AWSIAMConfiguration that pull requests edit.
@@ -32,6 +37,15 @@ public record PrincipalEntry(
    */
   public record SourceFile(
       String repository, String path, @Nullable String branch, String apiUrl) {}
+
+  /** The key that declares a variable: its command-line flag in camel case. */
+  public static String keyFor(Variable variable) {
+    return variable == Variable.ACCOUNT || variable == Variable.PARTITION
+        ? "match"
+        : Pattern.compile("-(\\w)")
+            .matcher(variable.flag().substring(2))
+            .replaceAll(hump -> hump.group(1).toUpperCase(Locale.ROOT));
+  }
 
   public boolean matches(PrincipalArn principal) {
     return Glob.matches(match, principal.toString());

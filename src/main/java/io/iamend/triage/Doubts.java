@@ -1,0 +1,62 @@
+package io.iamend.triage;
+
+import io.iamend.catalog.Permission;
+import io.iamend.catalog.Profile;
+import io.iamend.catalog.Recognition.Basis;
+import io.iamend.catalog.Recognizer;
+import io.iamend.catalog.Variable;
+import io.iamend.denial.Caller;
+import io.iamend.denial.Cause;
+import io.iamend.denial.Denial;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The test of certainty that a patch must pass before a scope may apply it without a person. */
+record Doubts(
+    Denial denial,
+    Evidence evidence,
+    Subject subject,
+    Draft draft,
+    @Nullable CurrentPolicies current) {
+
+  /** Those that hold, gravest first. */
+  List<Doubt> all() {
+    return Arrays.stream(Doubt.values()).filter(this::holds).toList();
+  }
+
+  private boolean holds(Doubt doubt) {
+    return switch (doubt) {
+      case INFERRED -> subject.basis() == Basis.HINT || denial.hints().actionInferred();
+      case PRINCIPAL_UNNAMED -> subject.arn() == null;
+      case CLUSTER_UNKNOWN ->
+          draft.usesPrincipalTag()
+              || draft.borrowed().stream().anyMatch(v -> v == Variable.CLUSTER || v.isDerived());
+      case CAPA_OWNED_ROLE ->
+          subject.arn() != null && Recognizer.isCapaEksRole(subject.arn().name(), evidence.iam());
+      case SENSITIVE -> any(Permission::sensitive);
+      case OPERATOR_PROFILE -> subject.profile().name().equals(Profile.KOPS_OPERATOR);
+      case UPSTREAM_GAP -> any(form -> form.provenance().gap());
+      case BORROWED_VALUE -> !draft.borrowed().isEmpty();
+      case DROPPED_UPSTREAM ->
+          subject.release() == null && any(form -> form.provenance().droppedIn() != null);
+      case PRINCIPAL_NOT_LISTED -> subject.entry() == null || subject.basis() == Basis.FLAG;
+      case PRINCIPAL_RECREATED ->
+          evidence.iam() != null
+              && denial.caller() instanceof Caller.Iam caller
+              && caller.uniqueId() != null
+              && !caller.uniqueId().equals(evidence.iam().uniqueId());
+      case FEATURE_NOT_DECLARED -> any(form -> !subject.enables(form));
+      case CAUSE_UNPROVEN ->
+          denial.cause() == Cause.MISSING_ALLOW
+              ? current != null && current.mayHaveFailedACondition()
+              : current == null || !current.provesMissingAllow();
+      case POLICIES_UNREAD -> current == null && any(form -> !form.conditions().isEmpty());
+    };
+  }
+
+  private boolean any(Predicate<Permission> test) {
+    return draft.permissions().stream().anyMatch(test);
+  }
+}

@@ -1,0 +1,56 @@
+package io.iamend.triage;
+
+import io.iamend.denial.Denial;
+import io.iamend.text.Shell;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Set;
+
+/** Commands that fetch what a denial's text leaves out. */
+final class Lookups {
+  private static final Duration WINDOW = Duration.ofMinutes(15);
+  private static final Set<String> GLOBAL_SERVICES = Set.of("iam", "route53");
+
+  private Lookups() {}
+
+  static String decode(String encodedMessage) {
+    return "`aws sts decode-authorization-message --encoded-message=%s | iamend explain -`"
+        .formatted(Shell.quote(encodedMessage));
+  }
+
+  static String cloudTrail(Denial denial) {
+    var command = new StringBuilder("aws cloudtrail lookup-events");
+    String action = denial.action() == null ? "" : denial.action();
+    String[] serviceAndName = action.split(":", 2);
+    if (action.matches("s3:(Get|Put|Delete)Object.*|s3:ListBucket")) {
+      return "`iamend explain s3://TRAIL_BUCKET/AWSLogs/ --since 1d` (only a trail with S3 data"
+          + " events records this call)";
+    }
+    // These two are checked inside other calls, and have no event of their own.
+    if (serviceAndName.length == 2 && !action.matches("iam:(PassRole|CreateServiceLinkedRole)")) {
+      command
+          .append(" --lookup-attributes ")
+          .append(Shell.quote("AttributeKey=EventName,AttributeValue=" + serviceAndName[1]));
+      if (GLOBAL_SERVICES.contains(serviceAndName[0])) {
+        return finish(command.append(" --region us-east-1"), denial);
+      }
+    }
+    String region = denial.occurrence().region();
+    return finish(
+        region == null ? command : command.append(" --region ").append(Shell.quote(region)),
+        denial);
+  }
+
+  private static String finish(StringBuilder command, Denial denial) {
+    Instant time = denial.occurrence().time();
+    if (time == null) {
+      command.append(" --max-items 2000");
+    } else {
+      Instant second = time.truncatedTo(ChronoUnit.SECONDS);
+      command.append(" --start-time ").append(second.minus(WINDOW));
+      command.append(" --end-time ").append(second.plus(WINDOW));
+    }
+    return "`" + command + " --output json | iamend explain -`";
+  }
+}

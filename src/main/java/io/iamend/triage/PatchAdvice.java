@@ -1,0 +1,105 @@
+package io.iamend.triage;
+
+import io.iamend.catalog.Permission;
+import io.iamend.catalog.Release;
+import io.iamend.catalog.Tool;
+import io.iamend.catalog.Variable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The wording for a finding that has a patch. */
+record PatchAdvice(
+    String action, Subject subject, Draft draft, @Nullable Release since, List<Doubt> doubts) {
+
+  Decision.Advice write(Verdict verdict, @Nullable String scope) {
+    List<String> notes = new ArrayList<>();
+    doubts.stream().map(this::note).filter(Objects::nonNull).forEach(notes::add);
+    List<String> siblings =
+        draft.document().actions().stream().filter(name -> !name.equals(action)).toList();
+    if (!siblings.isEmpty()) {
+      notes.add("The patch includes what would fail next: " + String.join(", ", siblings) + ".");
+    }
+    return new Decision.Advice(why(), nextStep(verdict, scope), notes, List.of());
+  }
+
+  private String why() {
+    String profile = subject.profile().name();
+    if (doubts.contains(Doubt.UPSTREAM_GAP)) {
+      return "Upstream calls %s as %s, but its own policy omits it.".formatted(action, profile);
+    }
+    if (since == null) {
+      return "The configuration gives %s %s, and the call was denied.".formatted(profile, action);
+    }
+    String tool = subject.profile().tool() == Tool.CAPA ? "CAPA v" : "kops ";
+    Release release = subject.release();
+    String upgrade =
+        release != null && release.isBefore(since)
+            ? " This principal's release, %s, is older, so an upgrade brings it.".formatted(release)
+            : "";
+    List<Permission> own =
+        draft.permissions().stream().filter(form -> form.grants(action)).toList();
+    String feature =
+        own.stream().anyMatch(form -> form.features().isEmpty())
+            ? ""
+            : " for " + Refusals.list(own.stream().flatMap(form -> form.features().stream()));
+    return "%s needs %s%s. %s%s is the earliest release known to have it.%s"
+        .formatted(profile, action, feature, tool, since, upgrade);
+  }
+
+  private String nextStep(Verdict verdict, @Nullable String scope) {
+    String because = doubts.isEmpty() ? "" : ", because " + doubts.get(0).because();
+    return switch (verdict) {
+      case AUTO ->
+          "Under scope %s a deployed stack applies this without asking. Then make the lasting fix."
+              .formatted(scope);
+      case APPROVAL ->
+          "Under scope %s this waits for an approver%s. Then make the lasting fix."
+              .formatted(scope, because);
+      default ->
+          doubts.isEmpty() || doubts.get(0).ceiling() != Verdict.SUGGEST
+              ? "Review the patch and make the lasting fix. To let iamend apply such patches, add a"
+                  + " scope to the configuration."
+              : "Review the patch and make the lasting fix. iamend will not apply it"
+                  + because
+                  + ".";
+    };
+  }
+
+  private @Nullable String note(Doubt doubt) {
+    return switch (doubt) {
+      case SENSITIVE -> "Sensitive: never applied without a person, whatever a scope says.";
+      case BORROWED_VALUE ->
+          "Borrowed from the event, which the caller controls: %s. Check it, or declare it in the configuration."
+              .formatted(Refusals.list(draft.borrowed().stream().map(this::describe)));
+      case CLUSTER_UNKNOWN ->
+          draft.usesPrincipalTag()
+              ? "The cluster's name is not known, so the condition reads it from the role's"
+                  + " KubernetesCluster tag (kops 1.20 and later). Declare `cluster` to name it."
+              : null;
+      case DROPPED_UPSTREAM ->
+          "Warning: upstream dropped this grant by %s. Use it only on an older cluster, and declare `release`."
+              .formatted(
+                  Refusals.list(
+                      draft.permissions().stream()
+                          .flatMap(form -> Stream.ofNullable(form.provenance().droppedIn()))
+                          .map(Release::toString)));
+      case FEATURE_NOT_DECLARED ->
+          "Only a cluster that uses the feature needs this. If yours does, add it to `features`.";
+      case CAUSE_UNPROVEN ->
+          "The denial does not prove a missing Allow: a condition, an SCP or a boundary can read"
+              + " the same.";
+      case POLICIES_UNREAD ->
+          "If the principal already has this statement, its condition is what failed; --policy or"
+              + " --live tells.";
+      case PRINCIPAL_RECREATED -> "The denial came from an earlier principal of the same name.";
+      default -> null;
+    };
+  }
+
+  private String describe(Variable variable) {
+    return variable.code().replace('-', ' ') + " " + draft.values().all().get(variable).orElse("");
+  }
+}

@@ -1,0 +1,37 @@
+package io.iamend.triage;
+
+import io.iamend.text.Coded;
+
+/** Why a verdict is what it is. The codes are public, and findings without a patch hash them. */
+enum Reason implements Coded {
+  // Blocked
+  DENIED_BY_SCP,
+  DENIED_BY_RCP,
+  DENIED_BY_BOUNDARY,
+  DENIED_BY_SESSION_POLICY,
+  DENIED_BY_ENDPOINT_POLICY,
+  DENIED_BY_RESOURCE_POLICY,
+  DENIED_BY_TRUST_POLICY,
+  EXPLICIT_DENY,
+  BAD_CREDENTIALS,
+  ALREADY_ALLOWED,
+  CONDITION_FAILED,
+  UNMODIFIABLE_PRINCIPAL,
+  // Unexpected
+  ACTION_NOT_IN_PROFILE,
+  RESOURCE_NOT_IN_PROFILE,
+  OUTSIDE_CONDITIONS,
+  FEATURE_NOT_ENABLED,
+  DROPPED_BY_RELEASE,
+  // Unknown principal
+  UNRECOGNISED_PRINCIPAL,
+  NOT_A_ROLE_OR_USER,
+  // Incomplete
+  ACTION_UNKNOWN,
+  PRINCIPAL_UNKNOWN,
+  VALUE_UNKNOWN,
+  // With a patch
+  NO_SCOPE,
+  SCOPE_REQUIRES_APPROVAL,
+  COVERED_BY_SCOPE
+}
