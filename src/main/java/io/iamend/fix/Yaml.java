@@ -1,0 +1,180 @@
+package io.iamend.fix;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.iamend.text.InputException;
+import io.iamend.text.Json;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions.FlowStyle;
+import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.CollectionNode;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/** YAML as nodes that know where they stand in the text. No object is ever built from it. */
+final class Yaml {
+  private static final Pattern TEMPLATE_MARKER = Pattern.compile("\\{\\{|\\{%|%\\{|<%");
+  private static final int SURROGATE_TO_PRIVATE_USE = 0x800;
+
+  private Yaml() {}
+
+  static List<Node> documents(String text) {
+    var options = new LoaderOptions();
+    options.setTagInspector(tag -> true);
+    var parser = new ParserImpl(new StreamReader(oneCharPerPosition(text)), options);
+    var composer = new Composer(parser, new Resolver(), options);
+    List<Node> documents = new ArrayList<>();
+    try {
+      while (composer.checkNode()) {
+        documents.add(composer.getNode());
+      }
+    } catch (YAMLException e) {
+      if (looksTemplated(text)) {
+        throw template("the file");
+      }
+      throw new InputException("not valid YAML" + describe(e), e);
+    }
+    return documents;
+  }
+
+  static boolean looksTemplated(String text) {
+    return TEMPLATE_MARKER.matcher(text).find();
+  }
+
+  static InputException template(String what) {
+    return new InputException(
+        what + " is a template, which cannot be edited safely; paste the lasting fix by hand");
+  }
+
+  /** The entries with this key: one, unless the file repeats it. */
+  static List<NodeTuple> entries(@Nullable Node parent, String key) {
+    return parent instanceof MappingNode mapping
+        ? mapping.getValue().stream().filter(e -> key.equals(text(e.getKeyNode()))).toList()
+        : List.of();
+  }
+
+  static @Nullable Node at(Node root, String... path) {
+    Node node = root;
+    for (String key : path) {
+      List<NodeTuple> found = entries(node, key);
+      if (found.isEmpty()) {
+        return null;
+      }
+      node = found.get(0).getValueNode();
+    }
+    return node;
+  }
+
+  static @Nullable String text(@Nullable Node node) {
+    return node instanceof ScalarNode scalar && !scalar.getTag().equals(Tag.NULL)
+        ? scalar.getValue()
+        : null;
+  }
+
+  static boolean isBlank(Node node) {
+    return node instanceof ScalarNode scalar
+        && (scalar.getTag().equals(Tag.NULL) || scalar.getValue().isBlank());
+  }
+
+  static boolean isFlow(Node node) {
+    return node instanceof CollectionNode<?> collection
+        && collection.getFlowStyle() == FlowStyle.FLOW;
+  }
+
+  static boolean isBlockScalar(Node node) {
+    return node instanceof ScalarNode scalar
+        && (scalar.getScalarStyle() == ScalarStyle.LITERAL
+            || scalar.getScalarStyle() == ScalarStyle.FOLDED);
+  }
+
+  /** A sequence's items, or a mapping's values. */
+  static List<Node> children(Node node) {
+    if (node instanceof MappingNode mapping) {
+      return mapping.getValue().stream().map(NodeTuple::getValueNode).toList();
+    }
+    return node instanceof SequenceNode sequence ? sequence.getValue() : List.of();
+  }
+
+  static int start(Node node) {
+    return node.getStartMark().getIndex();
+  }
+
+  static int end(Node node) {
+    return node.getEndMark().getIndex();
+  }
+
+  static int column(Node node) {
+    return node.getStartMark().getColumn();
+  }
+
+  static int line(Node node) {
+    return node.getStartMark().getLine() + 1;
+  }
+
+  /** The node's data, with scalars as text. Aliases are not expanded, so it stays small. */
+  static JsonNode tree(Node node) {
+    return tree(node, Collections.newSetFromMap(new IdentityHashMap<>()));
+  }
+
+  private static JsonNode tree(Node node, Set<Node> seen) {
+    if (node instanceof ScalarNode) {
+      String text = text(node);
+      return text == null ? NullNode.getInstance() : TextNode.valueOf(text);
+    }
+    if (!seen.add(node)) {
+      return Json.object().put("*", node.getAnchor());
+    }
+    if (node instanceof MappingNode mapping) {
+      ObjectNode object = Json.object();
+      for (NodeTuple entry : mapping.getValue()) {
+        // An unquoted {{ name }} is valid YAML: a mapping whose key is a mapping.
+        if (!(entry.getKeyNode() instanceof ScalarNode key)) {
+          throw template("line " + line(mapping));
+        }
+        object.set(key.getValue(), tree(entry.getValueNode(), seen));
+      }
+      return object;
+    }
+    ArrayNode array = Json.array();
+    children(node).forEach(item -> array.add(tree(item, seen)));
+    return array;
+  }
+
+  // The parser counts code points and a String counts chars. With each half of a surrogate pair
+  // swapped for a private-use character they agree; parsed text is never written back.
+  private static String oneCharPerPosition(String text) {
+    char[] chars = text.toCharArray();
+    for (int i = 0; i < chars.length; i++) {
+      if (Character.isSurrogate(chars[i])) {
+        chars[i] = (char) (chars[i] + SURROGATE_TO_PRIVATE_USE);
+      }
+    }
+    return new String(chars);
+  }
+
+  private static String describe(YAMLException e) {
+    return e instanceof MarkedYAMLException marked && marked.getProblemMark() != null
+        ? " at line " + (marked.getProblemMark().getLine() + 1) + ": " + marked.getProblem()
+        : ": " + e.getMessage();
+  }
+}
