@@ -7,6 +7,7 @@ import io.iamend.policy.PolicyJson;
 import io.iamend.policy.Statement;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
+import io.iamend.text.Shell;
 import io.iamend.triage.Decision;
 import io.iamend.triage.LastingFix;
 import io.iamend.triage.Patch;
@@ -34,6 +35,17 @@ public final class SpecEditor {
             fix ->
                 fix.kind() == LastingFix.Kind.KOPS_ADDITIONAL_POLICIES
                     || fix.kind() == LastingFix.Kind.CAPA_EXTRA_STATEMENTS);
+  }
+
+  /** The command that takes the edited file to AWS. */
+  public static String applyCommand(Decision decision, String path) {
+    String file = Shell.quote(path);
+    if (editableFix(decision).orElseThrow().kind() == LastingFix.Kind.CAPA_EXTRA_STATEMENTS) {
+      return "clusterawsadm bootstrap iam create-cloudformation-stack --config " + file;
+    }
+    String cluster = decision.cluster();
+    String name = cluster == null ? "" : " --name " + Shell.quote(cluster);
+    return "kops replace -f " + file + " && kops update cluster" + name + " --yes";
   }
 
   /**

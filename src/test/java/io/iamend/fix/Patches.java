@@ -8,6 +8,15 @@ import io.iamend.triage.LastingFix;
 import io.iamend.triage.Patch;
 import io.iamend.triage.Verdict;
 import java.util.List;
+import java.time.Instant;
+import java.util.function.Consumer;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.triage.Finding;
+import io.iamend.triage.FindingJson;
+import io.iamend.remediation.State;
+import io.iamend.remediation.Status;
+import io.iamend.remediation.TrackedFinding;
+import io.iamend.remediation.Transition;
 
 /** Decisions with a patch, for tests of what becomes of one. */
 public final class Patches {
@@ -36,6 +45,22 @@ public final class Patches {
         LastingFix.Kind.CAPA_EXTRA_STATEMENTS,
         "nodes",
         statements);
+  }
+
+  /** A finding of the decision, with other values in fields of its JSON form. */
+  public static Finding finding(Decision decision, Consumer<ObjectNode> changes) {
+    ObjectNode json = FindingJson.write(new Finding(decision, 3, List.of("*"), null, null));
+    changes.accept(json);
+    return FindingJson.read(json);
+  }
+
+  public static TrackedFinding tracked(Finding finding, State state) {
+    var status = new Status(state, state.code(), "It is " + state.code() + ".");
+    return new TrackedFinding(finding, "111122223333", status, 2, List.of(), 1, false, null, null);
+  }
+
+  public static Transition change(Transition.Kind kind) {
+    return new Transition("id", 1, Instant.EPOCH, "lead", kind, null, kind.code(), "Detail.", null);
   }
 
   private static Decision decision(

@@ -1,0 +1,129 @@
+package io.iamend.slack;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.report.Terminal;
+import io.iamend.text.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Block Kit within Slack's limits. Text from outside goes in as plain text or as code, never as
+ * markup, so it can mention nobody and link nowhere.
+ */
+final class Blocks {
+  /** Slack documents no total, and has been seen to refuse messages of about 13,000 characters. */
+  static final int MESSAGE_LIMIT = 12_000;
+
+  static final int MOST_BLOCKS = 50;
+  static final int SECTION_LIMIT = 3_000;
+  private static final int HEADER_LIMIT = 150;
+  private static final int FIELD_LIMIT = 300;
+  private static final String FENCE = "```";
+
+  private Blocks() {}
+
+  static ObjectNode header(String text) {
+    return block("header").set("text", plain(text, HEADER_LIMIT));
+  }
+
+  static ObjectNode paragraph(String text, int limit) {
+    return block("section").set("text", plain(text, limit));
+  }
+
+  /** The caller vouches for the markup, and passes all else through {@link #code}. */
+  static ObjectNode section(String markup) {
+    return block("section").set("text", markup(markup));
+  }
+
+  static ObjectNode footer(String markup) {
+    return block("context").set("elements", Json.array().add(markup(markup)));
+  }
+
+  static ObjectNode fields(Map<String, String> values) {
+    ArrayNode fields = Json.array();
+    values.forEach(
+        (label, value) -> fields.add(markup("*" + label + "*\n" + code(value, FIELD_LIMIT))));
+    return block("section").set("fields", fields);
+  }
+
+  static ObjectNode actions(List<ObjectNode> buttons) {
+    return block("actions").set("elements", Json.array().addAll(buttons));
+  }
+
+  /** All of the text, as code, over as many sections as it takes. */
+  static List<ObjectNode> listing(String title, String text) {
+    List<ObjectNode> sections = new ArrayList<>();
+    String heading = "*" + title + "*\n";
+    String rest = escape(Terminal.lines(text));
+    while (!rest.isEmpty()) {
+      int end = cut(rest, SECTION_LIMIT - heading.length() - 2 * (FENCE.length() + 1));
+      int lineEnd = rest.lastIndexOf('\n', end - 1);
+      end = end < rest.length() && lineEnd > 0 ? lineEnd + 1 : end;
+      String part = rest.substring(0, end);
+      sections.add(section(heading + FENCE + "\n" + part + (part.endsWith("\n") ? "" : "\n") + FENCE));
+      rest = rest.substring(end);
+      heading = "";
+    }
+    return sections;
+  }
+
+  static String code(String text, int limit) {
+    return "`" + shorten(escape(Terminal.line(text.isBlank() ? "none" : text.strip())), limit) + "`";
+  }
+
+  /** For a message's top-level text, in which Slack would link a bare address. */
+  static String unmarked(String text, int limit) {
+    return shorten(escape(Terminal.line(text).replace("://", ": //")), limit);
+  }
+
+  static ObjectNode plain(String text, int limit) {
+    return Json.object()
+        .put("type", "plain_text")
+        .put("text", shorten(inert(text.isBlank() ? "-" : text), limit))
+        .put("emoji", false);
+  }
+
+  /** For plain text, which has no escapes: angle brackets become their look-alikes. */
+  static String inert(String text) {
+    return Terminal.lines(text).replace('<', '‹').replace('>', '›');
+  }
+
+  // Slack has no escape for a backtick. This one is JSON's, so a patch still reads exactly.
+  private static String escape(String text) {
+    return text.replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;")
+        .replace("`", "\\u0060");
+  }
+
+  static int size(List<ObjectNode> blocks) {
+    return blocks.stream().mapToInt(block -> Json.compact(block).length() + 1).sum();
+  }
+
+  private static String shorten(String text, int limit) {
+    return text.length() <= limit ? text : text.substring(0, cut(text, limit - 1)) + "…";
+  }
+
+  /** The furthest place to cut that splits neither a character nor an entity. */
+  private static int cut(String text, int limit) {
+    if (text.length() <= limit) {
+      return text.length();
+    }
+    int entity = text.lastIndexOf('&', limit - 1);
+    if (entity > limit - "&amp;".length() && text.indexOf(';', entity) >= limit) {
+      return entity;
+    }
+    return Character.isLowSurrogate(text.charAt(limit)) ? limit - 1 : limit;
+  }
+
+  // Without verbatim, Slack turns bare addresses and @names into links and mentions.
+  private static ObjectNode markup(String text) {
+    return Json.object().put("type", "mrkdwn").put("text", text).put("verbatim", true);
+  }
+
+  private static ObjectNode block(String type) {
+    return Json.object().put("type", type);
+  }
+}
