@@ -45,7 +45,8 @@ record Insertion(Source source, Layout layout, Slot slot, boolean asJsonText, bo
     if (!asJsonText) {
       return statements;
     }
-    boolean oneLine = inline || slot.inFlow() || (Yaml.isFlow(slot.value()) && !isEmpty(slot.value()));
+    boolean oneLine =
+        inline || slot.inFlow() || (Yaml.isFlow(slot.value()) && !isEmpty(slot.value()));
     return TextNode.valueOf(oneLine ? Json.compact(statements) : Json.pretty(statements) + "\n");
   }
 
@@ -86,7 +87,9 @@ record Insertion(Source source, Layout layout, Slot slot, boolean asJsonText, bo
     int end = Yaml.end(last);
     boolean spread = source.lineStart(end) > Yaml.start(collection);
     String separated =
-        spread ? source.newLines(end, source.indentAt(Yaml.start(last)), List.of(items)) : " " + items;
+        spread
+            ? source.newLines(end, source.indentAt(Yaml.start(last)), List.of(items))
+            : " " + items;
     return source.insert(end, "," + separated);
   }
 

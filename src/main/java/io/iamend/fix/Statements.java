@@ -29,7 +29,8 @@ record Statements(List<Statement> held) {
       for (String action : needed.actions()) {
         List<String> resources =
             needed.resources().stream()
-                .filter(resource -> !Coverage.covers(allows, part(needed, action, List.of(resource))))
+                .filter(
+                    resource -> !Coverage.covers(allows, part(needed, action, List.of(resource))))
                 .toList();
         if (!resources.isEmpty()) {
           lacking.add(part(needed, action, resources));

@@ -26,7 +26,8 @@ record Target(int document, List<String> path, boolean asJsonText, List<String> 
   private static final List<String> CONTROL_PLANE_KEYS = List.of("master", "control-plane");
   private static final Pattern SHORTENED_KOPS_ROLE =
       Pattern.compile("(?=.{64}$)(?:masters|nodes|bastions|apiservers)\\.(.+)-[0-9a-v]{6}");
-  private static final Map<String, String> CAPA_ROLES = Map.of("clusterAPIControllers", "controllers", "controlPlane", "control-plane");
+  private static final Map<String, String> CAPA_ROLES =
+      Map.of("clusterAPIControllers", "controllers", "controlPlane", "control-plane");
   private static final String CAPA_SUFFIX = ".cluster-api-provider-aws.sigs.k8s.io";
 
   static Target find(List<Node> documents, Decision decision, LastingFix fix) {
@@ -62,7 +63,8 @@ record Target(int document, List<String> path, boolean asJsonText, List<String> 
         clusters.stream().map(i -> nameOf(documents.get(i))).collect(Collectors.joining(", "));
     if (matching.isEmpty()) {
       String wanted = cluster == null ? "the cluster of " + principal : "cluster " + cluster;
-      throw new WrongSpecException("the patch is for " + wanted + ", and the file defines " + names);
+      throw new WrongSpecException(
+          "the patch is for " + wanted + ", and the file defines " + names);
     }
     if (matching.size() > 1) {
       throw new InputException(
@@ -74,7 +76,8 @@ record Target(int document, List<String> path, boolean asJsonText, List<String> 
     Node document = documents.get(matching.get(0));
     List<String> warnings =
         cluster == null
-            ? List.of("The denial names no cluster. Check that it came from " + nameOf(document) + ".")
+            ? List.of(
+                "The denial names no cluster. Check that it came from " + nameOf(document) + ".")
             : List.of();
     return new Target(
         matching.get(0),
@@ -143,8 +146,8 @@ record Target(int document, List<String> path, boolean asJsonText, List<String> 
       return textAt(configuration, "bootstrapper" + CAPA_SUFFIX, "spec", key, "userName");
     }
     return textAt(configuration, "", "spec", "namePrefix")
-            + CAPA_ROLES.getOrDefault(key, key)
-            + textAt(configuration, CAPA_SUFFIX, "spec", "nameSuffix");
+        + CAPA_ROLES.getOrDefault(key, key)
+        + textAt(configuration, CAPA_SUFFIX, "spec", "nameSuffix");
   }
 
   // Cluster API has a kind named Cluster too.

@@ -16,7 +16,9 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Opens a pull request for each patch whose principal has a {@code source} in the configuration. */
+/**
+ * Opens a pull request for each patch whose principal has a {@code source} in the configuration.
+ */
 public final class GitHubChannel implements Channel {
   /** A person has said no, or the permission is no longer lacking. */
   private static final Set<State> SETTLED = Set.of(State.REJECTED, State.REVERTED, State.RETIRED);

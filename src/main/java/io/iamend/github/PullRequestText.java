@@ -63,7 +63,8 @@ final class PullRequestText {
     List<String> warnings = new ArrayList<>(decision.advice().notes());
     warnings.addAll(edit.warnings());
     if (decision.inferred()) {
-      warnings.add("This patch rests on a hint that the caller could choose, such as its user agent.");
+      warnings.add(
+          "This patch rests on a hint that the caller could choose, such as its user agent.");
     }
     return warnings.isEmpty()
         ? ""
@@ -76,7 +77,8 @@ final class PullRequestText {
     if (value == null || value.isEmpty()) {
       return "";
     }
-    String shown = value.length() > RESOURCE_LIMIT ? value.substring(0, RESOURCE_LIMIT) + "…" : value;
+    String shown =
+        value.length() > RESOURCE_LIMIT ? value.substring(0, RESOURCE_LIMIT) + "…" : value;
     return "- " + label + ": " + code(shown) + "\n";
   }
 

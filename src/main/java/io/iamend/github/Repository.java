@@ -69,7 +69,8 @@ record Repository(WebClient client, Secret token, SourceFile source) {
   }
 
   String tipOf(String branch) {
-    return required(get("/git/ref/heads/" + encode(branch), "read branch " + branch), "/object/sha");
+    return required(
+        get("/git/ref/heads/" + encode(branch), "read branch " + branch), "/object/sha");
   }
 
   Contents contentsAt(String commit) {
@@ -88,7 +89,10 @@ record Repository(WebClient client, Secret token, SourceFile source) {
   /** False where GitHub refuses the name, as it does when the branch exists. */
   boolean createBranch(String branch, String commit) {
     Reply reply =
-        send("POST", "/git/refs", Json.object().put("ref", "refs/heads/" + branch).put("sha", commit));
+        send(
+            "POST",
+            "/git/refs",
+            Json.object().put("ref", "refs/heads/" + branch).put("sha", commit));
     if (reply.status() == UNPROCESSABLE && reply.body().contains("already exists")) {
       return false;
     }

@@ -62,7 +62,8 @@ final class Blocks {
       int lineEnd = rest.lastIndexOf('\n', end - 1);
       end = end < rest.length() && lineEnd > 0 ? lineEnd + 1 : end;
       String part = rest.substring(0, end);
-      sections.add(section(heading + FENCE + "\n" + part + (part.endsWith("\n") ? "" : "\n") + FENCE));
+      sections.add(
+          section(heading + FENCE + "\n" + part + (part.endsWith("\n") ? "" : "\n") + FENCE));
       rest = rest.substring(end);
       heading = "";
     }
@@ -70,7 +71,9 @@ final class Blocks {
   }
 
   static String code(String text, int limit) {
-    return "`" + shorten(escape(Terminal.line(text.isBlank() ? "none" : text.strip())), limit) + "`";
+    return "`"
+        + shorten(escape(Terminal.line(text.isBlank() ? "none" : text.strip())), limit)
+        + "`";
   }
 
   /** For a message's top-level text, in which Slack would link a bare address. */

@@ -49,7 +49,8 @@ enum Button implements Coded {
     button.set("text", Blocks.plain(label, 75));
     return switch (this) {
       case APPROVE -> confirmed(button, "primary", "Grant the whole patch in this message?");
-      case REVERT -> confirmed(button, "danger", "Remove the grant? Its calls will be denied again.");
+      case REVERT ->
+          confirmed(button, "danger", "Remove the grant? Its calls will be denied again.");
       case REJECT, MUTE -> button;
     };
   }

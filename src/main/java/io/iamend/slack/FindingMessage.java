@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stack names the stack in the commands that the message offers
  */
-record FindingMessage(TrackedFinding tracked, boolean buttons, @Nullable String stack, Instant now) {
+record FindingMessage(
+    TrackedFinding tracked, boolean buttons, @Nullable String stack, Instant now) {
   private static final int PROSE_LIMIT = 700;
 
   /** Kept free for the buttons, the footer and a line on what was left out. */
@@ -55,7 +56,9 @@ record FindingMessage(TrackedFinding tracked, boolean buttons, @Nullable String 
     } else {
       reviewable = addPatch(blocks, patch, limit);
       if (!reviewable) {
-        blocks.add(leftOut("The patch is too long for Slack to show whole, so it cannot be approved here."));
+        blocks.add(
+            leftOut(
+                "The patch is too long for Slack to show whole, so it cannot be approved here."));
       } else if (!addIfRoom(blocks, lastingFix(patch.lastingFix()), limit)) {
         blocks.add(leftOut("The lasting fix is too long for this message."));
       }
@@ -84,7 +87,8 @@ record FindingMessage(TrackedFinding tracked, boolean buttons, @Nullable String 
     String hash = tracked.patchHash();
     blocks.add(
         Blocks.footer(
-            Blocks.code(command("show"), 200) + (hash == null ? "" : " · patch " + hash.substring(0, 12))));
+            Blocks.code(command("show"), 200)
+                + (hash == null ? "" : " · patch " + hash.substring(0, 12))));
   }
 
   private boolean addPatch(List<ObjectNode> blocks, Patch patch, int limit) {
@@ -118,7 +122,9 @@ record FindingMessage(TrackedFinding tracked, boolean buttons, @Nullable String 
     if (tracked.decision().inferred()) {
       notes.add("This rests on a hint that the caller could choose, such as its user agent.");
     }
-    return notes.stream().map(note -> Blocks.paragraph(warning(note), Blocks.SECTION_LIMIT)).toList();
+    return notes.stream()
+        .map(note -> Blocks.paragraph(warning(note), Blocks.SECTION_LIMIT))
+        .toList();
   }
 
   private static String warning(String note) {

@@ -23,7 +23,9 @@ public record SignedRequest(String timestamp, String signature, String body) {
   public static SignedRequest fromJson(String json) {
     JsonNode node = Json.parse(json);
     return new SignedRequest(
-        node.path("timestamp").asText(), node.path("signature").asText(), node.path("body").asText());
+        node.path("timestamp").asText(),
+        node.path("signature").asText(),
+        node.path("body").asText());
   }
 
   public String toJson() {

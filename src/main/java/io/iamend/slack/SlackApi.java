@@ -17,7 +17,8 @@ import java.util.Set;
 public final class SlackApi {
   public static final String DEFAULT_URL = "https://slack.com/api";
 
-  private static final Set<String> RESPONSE_HOSTS = Set.of("hooks.slack.com", "hooks.slack-gov.com");
+  private static final Set<String> RESPONSE_HOSTS =
+      Set.of("hooks.slack.com", "hooks.slack-gov.com");
   private static final Map<String, String> ADVICE =
       Map.of(
           "not_in_channel", "; invite the app to the channel",
@@ -69,7 +70,8 @@ public final class SlackApi {
         && !target.getAuthority().equals(address("").getAuthority())) {
       throw new ServiceException("response_url is not an address of Slack's");
     }
-    ObjectNode body = message.toJson().put("response_type", "ephemeral").put("replace_original", false);
+    ObjectNode body =
+        message.toJson().put("response_type", "ephemeral").put("replace_original", false);
     post("the answer to a click", target, body);
   }
 

@@ -55,7 +55,11 @@ public final class SlackChannel implements Channel {
   public record Settings(@Nullable String channel, boolean buttons, @Nullable String stack) {}
 
   public SlackChannel(
-      SlackApi api, Supplier<String> secret, Supplier<Alerts> alerts, Settings settings, Clock clock) {
+      SlackApi api,
+      Supplier<String> secret,
+      Supplier<Alerts> alerts,
+      Settings settings,
+      Clock clock) {
     this.api = api;
     this.secret = secret;
     this.alerts = alerts;
@@ -93,7 +97,8 @@ public final class SlackChannel implements Channel {
 
   private String keepCurrent(
       App app, TrackedFinding finding, Transition change, @Nullable String reference) {
-    var content = new FindingMessage(finding, settings.buttons(), settings.stack(), clock.instant());
+    var content =
+        new FindingMessage(finding, settings.buttons(), settings.stack(), clock.instant());
     Optional<Posted> posted = Posted.parse(reference);
     if (posted.isEmpty() || !update(app, posted.get(), content)) {
       return fitting(content, message -> post(app, isForSecurity(finding), message));
@@ -116,7 +121,8 @@ public final class SlackChannel implements Channel {
       fitting(
           content,
           message -> {
-            ObjectNode edit = message.toJson().put("channel", posted.channel()).put("ts", posted.ts());
+            ObjectNode edit =
+                message.toJson().put("channel", posted.channel()).put("ts", posted.ts());
             return api.call("chat.update", app.botToken(), edit).path("ts").asText();
           });
       return true;

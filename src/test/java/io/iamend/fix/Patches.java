@@ -1,22 +1,22 @@
 package io.iamend.fix;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.denial.Cause;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.Statement;
-import io.iamend.triage.Decision;
-import io.iamend.triage.LastingFix;
-import io.iamend.triage.Patch;
-import io.iamend.triage.Verdict;
-import java.util.List;
-import java.time.Instant;
-import java.util.function.Consumer;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.iamend.triage.Finding;
-import io.iamend.triage.FindingJson;
 import io.iamend.remediation.State;
 import io.iamend.remediation.Status;
 import io.iamend.remediation.TrackedFinding;
 import io.iamend.remediation.Transition;
+import io.iamend.triage.Decision;
+import io.iamend.triage.Finding;
+import io.iamend.triage.FindingJson;
+import io.iamend.triage.LastingFix;
+import io.iamend.triage.Patch;
+import io.iamend.triage.Verdict;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Decisions with a patch, for tests of what becomes of one. */
 public final class Patches {

@@ -26,7 +26,8 @@ class SpecEditorTest {
       "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nmetadata:\n  name: prod.example.com\n";
   private static final String CAPA = "kind: AWSIAMConfiguration\n";
   private static final String POLICIES = KOPS + "spec:\n  additionalPolicies:\n";
-  private static final String OLD = "{\"Effect\":\"Allow\",\"Action\":\"s3:Get*\",\"Resource\":\"*\"}";
+  private static final String OLD =
+      "{\"Effect\":\"Allow\",\"Action\":\"s3:Get*\",\"Resource\":\"*\"}";
   private static final String NEW =
       "{\"Effect\":\"Allow\",\"Action\":[\"ec2:DescribeRegions\"],\"Resource\":[\"*\"]}";
   private static final String SPREAD =
@@ -45,15 +46,17 @@ class SpecEditorTest {
       "- Effect: Allow\n  Action:\n  - ec2:DescribeRegions\n  Resource:\n  - \"*\"\n";
 
   /** Each case is the file afterwards, with «what is added» and ‹what is taken out›. */
-  static Stream<Arguments> layouts() {
+  static Stream<Arguments> kopsWithNoStatements() {
     String block = ("[\n" + SPREAD.indent(2) + "]").indent(6);
     Decision node = kops("node", DESCRIBE);
-    Decision nodes = capa(DESCRIBE);
     return Stream.of(
         arguments(
             "no additionalPolicies",
             node,
-            KOPS + "spec: # 🚀\n«  additionalPolicies:\n    node: |\n" + block + "»  # why\n  a: b\n"),
+            KOPS
+                + "spec: # 🚀\n«  additionalPolicies:\n    node: |\n"
+                + block
+                + "»  # why\n  a: b\n"),
         arguments(
             "another role's key",
             node,
@@ -69,7 +72,12 @@ class SpecEditorTest {
         arguments(
             "a comment that a literal would swallow",
             node,
-            POLICIES + "    node:« " + quoted("[" + NEW + "]") + "»\n      # [{}]\n"),
+            POLICIES + "    node:« " + quoted("[" + NEW + "]") + "»\n      # [{}]\n"));
+  }
+
+  static Stream<Arguments> kopsWithStatements() {
+    Decision node = kops("node", DESCRIBE);
+    return Stream.of(
         arguments(
             "a literal on one line",
             node,
@@ -88,7 +96,12 @@ class SpecEditorTest {
         arguments(
             "a folded string with no last newline",
             node,
-            POLICIES + "    node: >-\n      [\n        " + OLD + "«,\n        " + NEW + "»\n      ]"),
+            POLICIES
+                + "    node: >-\n      [\n        "
+                + OLD
+                + "«,\n        "
+                + NEW
+                + "»\n      ]"),
         arguments("single quotes", node, POLICIES + "    node: '[" + OLD + "«," + NEW + "»]'\n"),
         arguments(
             "double quotes",
@@ -118,7 +131,12 @@ class SpecEditorTest {
                 + POLICIES
                 + "    node: '[«"
                 + NEW
-                + "»]'\n  userData: |\n    {{ ds.meta_data }}\n---\n"),
+                + "»]'\n  userData: |\n    {{ ds.meta_data }}\n---\n"));
+  }
+
+  static Stream<Arguments> capaLayouts() {
+    Decision nodes = capa(DESCRIBE);
+    return Stream.of(
         arguments(
             "no spec",
             nodes,
@@ -149,7 +167,7 @@ class SpecEditorTest {
   }
 
   @ParameterizedTest(name = "{0}")
-  @MethodSource("layouts")
+  @MethodSource({"kopsWithNoStatements", "kopsWithStatements", "capaLayouts"})
   void changesNothingButWhatItAdds(String layout, Decision decision, String marked) {
     for (String ending : List.of("\n", "\r\n")) {
       String both = marked.replace("\n", ending);
@@ -172,9 +190,12 @@ class SpecEditorTest {
         arguments(KOPS.replace("prod.example.com", "${NAME}"), "metadata.name is a template"),
         arguments("#@ load(\"@ytt:data\", \"data\")\n" + KOPS, "is a template"),
         arguments(KOPS + "sops:\n  mac: x\n", "SOPS"),
-        arguments(POLICIES + "    node: '[]'\n    node: '[]'\n", "line 8: spec.additionalPolicies has node twice"),
+        arguments(
+            POLICIES + "    node: '[]'\n    node: '[]'\n",
+            "line 8: spec.additionalPolicies has node twice"),
         arguments(POLICIES + "    node: [" + OLD + "]\n", "must be a string of JSON"),
-        arguments(POLICIES + "    node: '[{]'\n", "line 7: the text of spec.additionalPolicies.node"),
+        arguments(
+            POLICIES + "    node: '[{]'\n", "line 7: the text of spec.additionalPolicies.node"),
         arguments(POLICIES + "    node: '" + OLD + "'\n", "must hold an array"),
         arguments(KOPS + "spec: [a]\n", "spec must be a mapping"),
         arguments(KOPS + "spec:\n\ta: b\n", "not valid YAML at line 6"),
@@ -199,7 +220,8 @@ class SpecEditorTest {
 
   @Test
   void refusesTheFileOfAnotherClusterStackOrTool() {
-    assertWrongSpec(KOPS.replace("prod", "test"), kops("node", DESCRIBE), "defines test.example.com");
+    assertWrongSpec(
+        KOPS.replace("prod", "test"), kops("node", DESCRIBE), "defines test.example.com");
     assertWrongSpec(CAPA + "spec: {nameSuffix: .other}\n", capa(DESCRIBE), "only nodes.other");
     assertWrongSpec(CAPA, kops("node", DESCRIBE), "belongs in a kops Cluster");
     assertWrongSpec(KOPS, capa(DESCRIBE), "belongs in an AWSIAMConfiguration");
@@ -211,7 +233,10 @@ class SpecEditorTest {
   void withNoClusterNamedItWarnsOfOneAndRefusesToChooseAmongSeveral() {
     Decision decision = kopsFor("workers", null, "node", DESCRIBE);
 
-    assertThat(SpecEditor.merge(KOPS, decision).warnings()).singleElement().asString().contains("names no cluster");
+    assertThat(SpecEditor.merge(KOPS, decision).warnings())
+        .singleElement()
+        .asString()
+        .contains("names no cluster");
     assertThatThrownBy(() -> SpecEditor.merge(KOPS + "---\n" + KOPS.replace("prod", "b"), decision))
         .hasMessageContaining("several clusters (prod.example.com, b.example.com)");
   }
@@ -221,7 +246,9 @@ class SpecEditorTest {
     SpecEdit edit =
         SpecEditor.merge(
             POLICIES + "    node: '[" + OLD + "]'\n",
-            kops("node", Statement.allow(List.of("s3:GetObject", "s3:PutObject"), List.of("b"), List.of())));
+            kops(
+                "node",
+                Statement.allow(List.of("s3:GetObject", "s3:PutObject"), List.of("b"), List.of())));
 
     assertThat(edit.added()).containsExactly(allow("s3:PutObject", "b"));
   }
@@ -232,7 +259,8 @@ class SpecEditorTest {
         List.of(
             NEW.replace("]}", "],\"Condition\":{\"Bool\":{\"k\":true}}}"),
             "{\"Effect\":\"Allow\",\"NotAction\":\"iam:*\",\"Resource\":\"*\"}")) {
-      SpecEdit edit = SpecEditor.merge(POLICIES + "    node: '[" + held + "]'", kops("node", DESCRIBE));
+      SpecEdit edit =
+          SpecEditor.merge(POLICIES + "    node: '[" + held + "]'", kops("node", DESCRIBE));
       assertThat(edit.text()).endsWith("[" + held + "," + NEW + "]'");
     }
   }

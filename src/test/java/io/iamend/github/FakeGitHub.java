@@ -121,7 +121,8 @@ public final class FakeGitHub extends LoopbackService {
       return error(404, "Not Found");
     }
     boolean large = text.length() > 1 << 20;
-    String wrapped = Base64.getMimeEncoder(60, new byte[] {'\n'}).encodeToString(text.getBytes(UTF_8));
+    String wrapped =
+        Base64.getMimeEncoder(60, new byte[] {'\n'}).encodeToString(text.getBytes(UTF_8));
     return Response.of(
         200,
         Json.object()
@@ -143,7 +144,8 @@ public final class FakeGitHub extends LoopbackService {
     if (!body.path("sha").asText().equals(Sha256.hex(file(branch, path)))) {
       return error(409, path + " does not match " + body.path("sha").asText());
     }
-    push(branch, path, new String(Base64.getDecoder().decode(body.path("content").asText()), UTF_8));
+    push(
+        branch, path, new String(Base64.getDecoder().decode(body.path("content").asText()), UTF_8));
     return Response.of(200, Json.object().set("commit", sha(branches.get(branch))));
   }
 
@@ -167,7 +169,9 @@ public final class FakeGitHub extends LoopbackService {
             .addAll(
                 pulls.stream()
                     .filter(pull -> state.equals("all") || pull.get("state").asText().equals(state))
-                    .filter(pull -> ("example:" + pull.at("/head/ref").asText()).equals(query.get("head")))
+                    .filter(
+                        pull ->
+                            ("example:" + pull.at("/head/ref").asText()).equals(query.get("head")))
                     .toList()));
   }
 

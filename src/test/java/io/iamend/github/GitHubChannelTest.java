@@ -124,7 +124,10 @@ class GitHubChannelTest {
 
   @Test
   void writesNothingWhereTheFileCoversThePatchOrAPersonSaidNo() {
-    assertThat(channel.findingChanged(Patches.tracked(FINDING, State.REJECTED), Patches.change(Kind.REJECTED), null)).isNull();
+    assertThat(
+            channel.findingChanged(
+                Patches.tracked(FINDING, State.REJECTED), Patches.change(Kind.REJECTED), null))
+        .isNull();
     assertThat(announce(finding(Patches.capa(DESCRIBE), json -> {}))).isNull();
     assertThat(github.requests()).isEmpty();
 
@@ -163,7 +166,8 @@ class GitHubChannelTest {
     String reset = String.valueOf(Instant.now().plusSeconds(600).getEpochSecond());
     github.intercept(
         request ->
-            new Response(403, Map.of("x-ratelimit-remaining", "0", "x-ratelimit-reset", reset), ""));
+            new Response(
+                403, Map.of("x-ratelimit-remaining", "0", "x-ratelimit-reset", reset), ""));
 
     assertThatThrownBy(() -> announce(FINDING)).hasMessageContaining("rate limit");
     assertThatThrownBy(() -> announce(FINDING)).hasMessageContaining("rate limit");
@@ -207,7 +211,11 @@ class GitHubChannelTest {
     announce(
         finding(
             FINDING.decision(),
-            json -> json.put("action", hostile).put("why", hostile).putArray("resources").add(hostile)));
+            json ->
+                json.put("action", hostile)
+                    .put("why", hostile)
+                    .putArray("resources")
+                    .add(hostile)));
 
     ObjectNode pull = github.pulls().get(0);
     assertThat(pull.get("title").asText()).matches("Allow [\\w:.-]+ for nodes.prod.example.com");
@@ -226,7 +234,8 @@ class GitHubChannelTest {
     announce(FINDING);
 
     assertOnePullRequest();
-    assertThat(github.commitsOn(BRANCH)).isEqualTo(github.file(BRANCH, "README.md") == null ? 2 : 3);
+    assertThat(github.commitsOn(BRANCH))
+        .isEqualTo(github.file(BRANCH, "README.md") == null ? 2 : 3);
   }
 
   private ObjectNode assertOnePullRequest() {
@@ -246,9 +255,10 @@ class GitHubChannelTest {
         version: 1
         principals:
           - match: arn:aws:iam::111122223333:role/nodes.prod.example.com
-            source: {repository: %s, path: "%s", apiUrl: "%s"%s}
+            source: {repository: %s, path: "%s"%s}
+        github: {apiUrl: "%s"}
         """
-            .formatted(FakeGitHub.REPOSITORY, PATH, github.apiUrl(), moreSource);
+            .formatted(FakeGitHub.REPOSITORY, PATH, moreSource, github.apiUrl());
     var configuration = ConfigurationReader.parse(yaml, "iamend.yaml", BundledCatalog.load());
     return new GitHubChannel(
         () -> new Secret("the token", token), () -> configuration, Clock.systemUTC());

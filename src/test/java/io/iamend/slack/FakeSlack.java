@@ -148,7 +148,8 @@ public final class FakeSlack extends LoopbackService {
       return refuse("unknown_method");
     } else if (!channel.equals(body.path("channel").asText())) {
       return refuse("channel_not_found");
-    } else if (!messages.containsKey(ts) || !new Posted(messages.get(ts)).channel().equals(channel)) {
+    } else if (!messages.containsKey(ts)
+        || !new Posted(messages.get(ts)).channel().equals(channel)) {
       return refuse("message_not_found");
     }
     messages.put(ts, body.put("channel", channel));
@@ -179,7 +180,8 @@ public final class FakeSlack extends LoopbackService {
       case "context" -> all(elements, 10, text -> fits(text, 3_000));
       case "actions" ->
           all(elements, 25, FakeSlack::isValidButton)
-              && elements.findValuesAsText("action_id").stream().distinct().count() == elements.size();
+              && elements.findValuesAsText("action_id").stream().distinct().count()
+                  == elements.size();
       default -> false;
     };
   }

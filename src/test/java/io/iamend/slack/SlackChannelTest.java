@@ -114,7 +114,9 @@ class SlackChannelTest {
     announce(UNEXPECTED, State.OPEN, Kind.OPENED, null);
     open(WAITING);
 
-    assertThat(slack.messages()).extracting(Posted::channel).containsExactly(SECURITY_CHANNEL, CHANNEL);
+    assertThat(slack.messages())
+        .extracting(Posted::channel)
+        .containsExactly(SECURITY_CHANNEL, CHANNEL);
     assertThat(slack.messages().get(0).buttons()).containsExactly("mute");
   }
 
@@ -133,7 +135,9 @@ class SlackChannelTest {
     announce(WAITING, State.APPLIED, Kind.APPLIED, reference);
     announce(UNEXPECTED, State.OPEN, Kind.OPENED, null);
     assertThat(slack.messages().get(1).text()).contains("iamend revert " + WAITING.id());
-    assertThat(slack.messages()).extracting(Posted::channel).containsExactly(CHANNEL, CHANNEL, SECURITY_CHANNEL);
+    assertThat(slack.messages())
+        .extracting(Posted::channel)
+        .containsExactly(CHANNEL, CHANNEL, SECURITY_CHANNEL);
   }
 
   @Test
@@ -143,9 +147,12 @@ class SlackChannelTest {
         finding(
             inScope(Patches.allow("s3:GetObject", hostile)).decision(),
             json -> {
-              List.of("principal", "cluster", "action", "why").forEach(key -> json.put(key, hostile));
+              List.of("principal", "cluster", "action", "why")
+                  .forEach(key -> json.put(key, hostile));
               List.of("resources", "notes").forEach(key -> json.putArray(key).add(hostile));
-              ((ObjectNode) json.get("lastingFix")).put("text", hostile).put("instructions", hostile);
+              ((ObjectNode) json.get("lastingFix"))
+                  .put("text", hostile)
+                  .put("instructions", hostile);
             });
 
     open(finding);
@@ -179,9 +186,14 @@ class SlackChannelTest {
       boolean offered = message().buttons().contains("approve");
       offers.add(offered);
       if (offered) {
-        assertThat(shownPatch(message())).as("seed %d", seed).isEqualTo(finding.decision().patch().document());
+        assertThat(shownPatch(message()))
+            .as("seed %d", seed)
+            .isEqualTo(finding.decision().patch().document());
       } else {
-        assertThat(message().text()).as("seed %d", seed).contains("too long", "iamend approve").doesNotContain("*Patch*");
+        assertThat(message().text())
+            .as("seed %d", seed)
+            .contains("too long", "iamend approve")
+            .doesNotContain("*Patch*");
       }
     }
     assertThat(offers).contains(true, false);
@@ -227,7 +239,8 @@ class SlackChannelTest {
     String reference = open(WAITING);
     slack.intercept(request -> request.path().endsWith("update") ? Response.of(503, "") : null);
 
-    assertThatThrownBy(() -> announce(WAITING, State.APPLIED, Kind.APPLIED, reference)).hasMessageContaining("HTTP 503");
+    assertThatThrownBy(() -> announce(WAITING, State.APPLIED, Kind.APPLIED, reference))
+        .hasMessageContaining("HTTP 503");
     assertThat(slack.messages()).hasSize(1);
   }
 
