@@ -61,7 +61,7 @@ record AwsError(String before, String signs, String lead, Sign sign, String afte
   private static boolean continues(Sign previous, Sign sign, String text) {
     int gap = sign.start() - previous.end();
     return switch (previous.kind()) {
-      case SENTENCE -> false;
+      case SENTENCE, SERVICE_REFUSED -> false;
       case NO_CREDENTIALS -> gap < LONGEST_BEFORE;
       case NAMED -> gap < NEAR && sign.kind() == Kind.NAMED && sameAction(previous, sign);
       case REFUSAL, BAD_CREDENTIALS ->

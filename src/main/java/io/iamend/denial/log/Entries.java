@@ -1,5 +1,6 @@
 package io.iamend.denial.log;
 
+import io.iamend.denial.log.LogLine.Role;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -16,6 +17,7 @@ final class Entries {
   private List<LogLine> lines = new ArrayList<>();
   private int length;
   private boolean hasCode;
+  private boolean hasCaller;
 
   Entries(Consumer<List<LogLine>> reader) {
     this.reader = reader;
@@ -24,14 +26,18 @@ final class Entries {
   void add(LogLine line) {
     boolean continued = !lines.isEmpty() && lines.get(lines.size() - 1).partial();
     // Where lines have no header, only a second error shows that a second entry has begun.
-    boolean headless = !line.opens() && (lines.isEmpty() || !lines.get(0).opens());
-    boolean bringsCode = headless && Signs.hasCodeAndMessage(line.text());
-    if (!continued && (line.opens() || (hasCode && bringsCode && !line.isIndented()))) {
+    boolean headless =
+        line.role() == Role.OTHER && (lines.isEmpty() || lines.get(0).role() != Role.HEADER);
+    boolean bringsCode = headless && Signs.hasCode(line.text());
+    boolean bringsCaller = headless && line.text().contains("User: arn:");
+    boolean another = ((hasCode && bringsCode) || (hasCaller && bringsCaller)) && !line.isIndented();
+    if (!continued && (line.role() != Role.OTHER || another)) {
       flush();
     } else if (length > LONGEST) {
       overflow();
     }
     hasCode |= bringsCode;
+    hasCaller |= bringsCaller;
     keep(line);
   }
 
@@ -40,6 +46,7 @@ final class Entries {
     lines = new ArrayList<>();
     length = 0;
     hasCode = false;
+    hasCaller = false;
     if (Signs.mightBeIn(entry)) {
       reader.accept(entry);
     }

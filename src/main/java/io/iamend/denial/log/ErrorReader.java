@@ -111,6 +111,9 @@ final class ErrorReader {
     if (kind == Kind.BAD_CREDENTIALS || kind == Kind.NO_CREDENTIALS) {
       return Cause.CREDENTIALS;
     }
+    if (kind == Kind.SERVICE_REFUSED) {
+      return Cause.RESOURCE_POLICY;
+    }
     boolean federation = action != null && action.startsWith("sts:AssumeRoleWith");
     return stated == Cause.UNSTATED && federation ? Cause.TRUST_POLICY : stated;
   }

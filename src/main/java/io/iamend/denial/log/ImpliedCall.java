@@ -2,13 +2,15 @@ package io.iamend.denial.log;
 
 import io.iamend.denial.Actions;
 import io.iamend.policy.Arn;
+import java.util.List;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The call behind an error in which AWS names no action, from the best evidence that the program
- * gave: the operation's name, then an S3 address, then its own account of what it was doing.
+ * gave: the operation's name, then its own account of what it was doing, then an S3 address.
  *
  * @param evidence where the action came from, in words
  */
@@ -25,12 +27,17 @@ record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable
       Pattern.compile("when calling the ([A-Z][A-Za-z0-9 ]{2,96}?) ?operation");
   private static final Pattern S3_OPERATION = Pattern.compile("Bucket|Object|Upload");
 
-  /** The last thing that a program says before the error's code. */
-  private static final Pattern LAST_CLAUSE = Pattern.compile("([^:;,=]{1,200}+)[:,] ?\"?$");
+  private static final Pattern CLAUSE_END = Pattern.compile("[:;,=]");
+  private static final Pattern FAILURE =
+      Pattern.compile("(?i)\\b(?:error|failed|unable|could not|cannot)\\b");
+
+  /** Go's pkg/errors prints a cause first, and what was being done after it. */
+  private static final Pattern CLAUSE_AFTER =
+      Pattern.compile("request id: [\\w-]{1,64}? ?(failed to [^:;,=]{1,100}+)");
 
   /** Quoted names and resource ids, which are no part of what was being done. */
   private static final Pattern NAMES =
-      Pattern.compile("(?<= )(?:\"[^\" ]*+\"|'[^' ]*+'|\\([^)]*+\\)|\\S*?[a-z0-9][-/.]\\S++)");
+      Pattern.compile("(?<= )(?:\"[^\" ]*+\"|'[^' ]*+'|\\([^()]*+\\)|\\w++(?:://|[-/.])[^\\s:;,]++)");
 
   static ImpliedCall of(AwsError error, KnownActions known, @Nullable String region) {
     boolean ec2 = error.signs().contains("Unauthorized") || error.signs().startsWith("You are");
@@ -45,19 +52,43 @@ record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable
       return new ImpliedCall(
           "sts:AssumeRoleWithWebIdentity", null, "the error is the web identity provider's");
     }
-    action = address == null || ec2 ? null : address.action();
-    if (address != null && action != null) {
-      return new ImpliedCall(
-          action, address.arn(partition, action), "the action follows from the s3:// address");
+    action = byWording(error, known, ec2);
+    if (action != null) {
+      String resource = address == null ? null : address.arn(partition, action);
+      return new ImpliedCall(action, resource, "the action is a guess from the log's wording");
     }
-    MatchResult clause = last(LAST_CLAUSE, AwsError.tail(error.before(), 256));
-    action =
-        clause == null
-            ? null
-            : known.describedBy(NAMES.matcher(clause.group(1)).replaceAll(""), ec2);
-    return action == null
+    action = address == null || ec2 ? null : address.action();
+    return address == null || action == null
         ? UNKNOWN
-        : new ImpliedCall(action, null, "the action is a guess from the log's wording");
+        : new ImpliedCall(
+            action, address.arn(partition, action), "the action follows from the s3:// address");
+  }
+
+  /**
+   * Only the innermost failure counts. An outer one, such as "failed to create load balancer", can
+   * stand for any of several calls.
+   */
+  private static @Nullable String byWording(AwsError error, KnownActions known, boolean ec2) {
+    Matcher after = CLAUSE_AFTER.matcher(error.after());
+    if (after.find()) {
+      return known.describedBy(NAMES.matcher(after.group(1)).replaceAll(""), ec2);
+    }
+    List<String> clauses =
+        CLAUSE_END
+            .splitAsStream(NAMES.matcher(AwsError.tail(error.before(), 400)).replaceAll(" "))
+            .filter(clause -> clause.chars().anyMatch(Character::isLetter))
+            .toList();
+    if (clauses.isEmpty()) {
+      return null;
+    }
+    String innermost = clauses.get(clauses.size() - 1);
+    String action = known.describedBy(innermost, ec2);
+    // In "unable to X; trying Y: AccessDenied", the error is X's.
+    boolean aside =
+        clauses.size() > 1
+            && !FAILURE.matcher(innermost).find()
+            && error.before().contains(";" + innermost + ":");
+    return aside ? known.describedBy(clauses.get(clauses.size() - 2), ec2) : action;
   }
 
   private static @Nullable String byOperation(AwsError error, KnownActions known, boolean ec2) {
@@ -66,8 +97,8 @@ record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable
       int service = sdk.group(1) == null ? 3 : 1;
       return Actions.ofOperation(sdk.group(service), sdk.group(service + 1).replace(" ", ""));
     }
-    var cli = CLI_OPERATION.matcher(error.signs() + error.after());
-    if (!cli.find() || cli.start() > 2 * error.signs().length() + 8) {
+    Matcher cli = CLI_OPERATION.matcher(error.signs() + error.after());
+    if (!cli.find() || cli.start() > 2 * error.signs().length() + " occurred ".length()) {
       return null;
     }
     String operation = cli.group(1).replace(" ", "");

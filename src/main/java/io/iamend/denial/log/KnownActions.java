@@ -35,8 +35,11 @@ final class KnownActions {
           entry("set", List.of("modify", "put")),
           entry("delet", List.of("terminate", "release")));
 
+  private static final Map<String, String> NOUNS =
+      Map.of("ami", "image", "asg", "autoscalinggroup", "elb", "loadbalancer", "eni", "networkinterface");
+
   private static final Pattern FILLER =
-      Pattern.compile("an?|the|all|new|existing|aws\\w*|amazon|classic|for|ec2|s3|iam|sqs|eks|dns");
+      Pattern.compile("an?|the|all|new|existing|aws\\w*|amazon|classic|for|ec2|s3|iam|sqs|eks|ebs|dns");
   private static final Pattern PREPOSITION = Pattern.compile("for|in|of|with|from|on|to|by|due");
 
   /** In lower case, to each as it is spelled. */
@@ -106,7 +109,7 @@ final class KnownActions {
       if (!object.isEmpty() && PREPOSITION.matcher(word).matches()) {
         break;
       }
-      object.append(FILLER.matcher(word).matches() ? "" : word);
+      object.append(FILLER.matcher(word).matches() ? "" : NOUNS.getOrDefault(singular(word), word));
     }
     return object.toString();
   }

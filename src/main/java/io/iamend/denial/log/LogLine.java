@@ -8,10 +8,18 @@ import java.util.regex.Pattern;
  *
  * @param prefix what a collector put first: a time, a pod or a syslog tag
  * @param width the length as it stood on the screen
- * @param opens whether it begins a log entry
  * @param partial whether a container runtime split the line here
  */
-record LogLine(String prefix, String text, int width, boolean opens, boolean partial) {
+record LogLine(String prefix, String text, int width, Role role, boolean partial) {
+  /** What a line's start says of its place in the log. */
+  enum Role {
+    /** It begins an entry. */
+    HEADER,
+    /** It is a shell command, whose output follows with no headers. */
+    PROMPT,
+    OTHER
+  }
+
   private static final String ISO_TIME =
       "\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d{1,9})?(?:Z|[+-]\\d\\d:?\\d\\d)?";
 
@@ -54,6 +62,9 @@ record LogLine(String prefix, String text, int width, boolean opens, boolean par
               // A JSON or YAML document
               + "|\\{$|---$");
 
+  private static final Pattern PROMPT =
+      Pattern.compile("(?:\\[?[\\w.-]{1,32}+@[^#$]{1,128}+)?[$%] [a-z.]|[\\w.-]{1,32}+@[^#\\s]{1,128}+# ");
+
   /** The later lines of a Go SDK v1 error, which collectors stamp like any other. */
   private static final Pattern CONTINUATION =
       Pattern.compile("\\s|\\\\t|#011|status code: |caused by: |>");
@@ -73,7 +84,8 @@ record LogLine(String prefix, String text, int width, boolean opens, boolean par
     boolean opens =
         HEADER.matcher(text).lookingAt()
             || (!prefix.isEmpty() && !CONTINUATION.matcher(text).lookingAt());
-    return new LogLine(prefix, text, shown.length(), opens, partial);
+    Role other = PROMPT.matcher(text).lookingAt() ? Role.PROMPT : Role.OTHER;
+    return new LogLine(prefix, text, shown.length(), opens ? Role.HEADER : other, partial);
   }
 
   boolean isIndented() {

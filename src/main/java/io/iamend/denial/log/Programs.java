@@ -25,22 +25,19 @@ final class Programs {
   private static final List<Program> PROGRAMS =
       List.of(
           CAPA_NODE,
-          host(
-              "kops/control-plane",
-              "kops on a control-plane node",
-              "protokube|kops-controller|etcd-manager|/igconfig/(?i:master|control-?plane)"),
-          host(
-              "kops/node",
-              "nodeup",
-              "nodeup|kops-configuration|error building loader|/igconfig/(?i:node)"
-                  + "|/pki/private/(?:kube-router|kube-proxy|kubelet)/"),
+          host("kops/control-plane", "nodeup on a control-plane node",
+              "(?:running nodeup|nodeup\\[).{0,400}?/igconfig/(?i:master|control-?plane)"),
+          host("kops/node", "nodeup", "nodeup[\\[:]|running nodeup|kops-configuration|error building loader"),
           host(
               "kops/operator",
               "the kops CLI",
               "error running task|executor\\.go:|kops (?:create|update|delete|get|edit|export|replace"
                   + "|validate|rolling-update|upgrade|toolbox|reconcile) |error reading cluster configuration"
                   + "|error reading state store|querying for valid regions"
+                  + "|error listing (?:SQS queues|EventBridge rules|IAM (?:instance profiles|roles))"
                   + "|(?:create|update|delete)_cluster\\.go"),
+          host("kops/control-plane", "kops on a control-plane node", "protokube|kops-controller|etcd-manager"),
+          host("kops/node", "nodeup", "/pki/private/(?:kube-router|kube-proxy|kubelet)/"),
           host(
               "capa/controllers",
               "CAPA's controllers",
@@ -59,7 +56,8 @@ final class Programs {
               "kops/aws-load-balancer-controller",
               "the AWS Load Balancer Controller",
               "Failed ?(?:[Dd]eploy|[Bb]uild) ?[Mm]odel|elbv2\\.k8s\\.aws|(?i:targetgroupbinding)"
-                  + "|pod/aws-load-balancer-controller|\"controller\": ?\"ingress\""),
+                  + "|pod/aws-load-balancer-controller|alb-ingress-controller"
+                  + "|\"controller\": ?\"ingress\"|controllers?\\.(?:ingress|service)\""),
           pod(
               "kops/cluster-autoscaler",
               "the cluster autoscaler",
@@ -80,7 +78,7 @@ final class Programs {
           pod(
               "kops/cert-manager",
               "cert-manager",
-              "pod/cert-manager|cert-manager/(?:controller|challenges)|Error presenting challenge"),
+              "pod/cert-manager|cert-manager[/.](?:controller|challenges)|Error presenting challenge"),
           pod(
               "kops/aws-node-termination-handler",
               "the node termination handler",

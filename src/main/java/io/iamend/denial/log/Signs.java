@@ -16,6 +16,8 @@ final class Signs {
     SENTENCE,
     /** A program's own words for a missing action, which it names. */
     NAMED,
+    /** A load balancer's own denial by the bucket for its access logs. */
+    SERVICE_REFUSED,
     /** A denial's code or stock message, with no action. */
     REFUSAL,
     /** A code for credentials that AWS refused. */
@@ -69,12 +71,14 @@ final class Signs {
               + "|failed to refresh cached credentials|no EC2 IMDS role found"
               + "|The security token included in the request is (?:invalid|expired)"
               + "|AWS was not able to validate the provided access credentials)"
-              + "|(?<forbidden>Forbidden: Forbidden|api error Forbidden|\\(403\\) when calling the)"
+              + "|(?<forbidden>Forbidden: Forbidden|api error Forbidden|\\(403\\)(?= ?(?:occurred )?when calling the))"
+              + "|(?<bucket>Access Denied for bucket)"
               + "|(?<plain>Access Denied)"
               + "|(?<code>(?:Client\\.|AuthFailure\\.)?[A-Z][a-zA-Z]{9,60}+)(?![/-]))");
 
-  private static final Pattern CODE_AND_MESSAGE =
-      Pattern.compile("(?:AccessDenied(?:Exception)?|UnauthorizedOperation)[:)] |User: arn:");
+  /** How the commonest errors begin. */
+  private static final List<String> OPENINGS =
+      List.of("AccessDenied: ", "AccessDeniedException: ", "UnauthorizedOperation: ", ") when calling the ");
 
   /** What an AWS SDK or the AWS CLI prints with an error. */
   private static final Pattern FROM_AWS =
@@ -101,9 +105,8 @@ final class Signs {
     return STEMS.stream().anyMatch(text::contains);
   }
 
-  static boolean hasCodeAndMessage(String line) {
-    return (line.contains("AccessDenied") || line.contains("Unauthorized") || line.contains("User"))
-        && CODE_AND_MESSAGE.matcher(line).find();
+  static boolean hasCode(String line) {
+    return OPENINGS.stream().anyMatch(line::contains);
   }
 
   /** The signs in an unwrapped entry, in order. */
@@ -131,6 +134,9 @@ final class Signs {
     }
     if (match.group("none") != null) {
       return Kind.NO_CREDENTIALS;
+    }
+    if (match.group("bucket") != null) {
+      return Kind.SERVICE_REFUSED;
     }
     if (match.group("plain") != null) {
       return s3 ? Kind.REFUSAL : null;

@@ -61,12 +61,12 @@ final class Unwrapper {
   private static final Pattern NAME =
       Pattern.compile(
           "(to perform[\\r\\n]?:?|on resource[\\r\\n]?:|failure message:)\\s*+"
-              + "([^\\s\"]++(?:[\\r\\n][^\\s\"]++){0,400}+)");
+              + "(\"?[\\r\\n]?[^\\s\";]++(?:[\\r\\n][^\\s\";]++){0,400}+)");
 
   /** What AWS and its SDKs put after an action or a resource. */
   private static final Pattern AFTER_NAME =
       Pattern.compile(
-          "\\s*+(?:on resource|because|with an|status code|Encoded|\\(Service|[\">]|$)");
+          "\\s*+(?:on resource|because|with an|status code|Encoded|\\(Service|[\">;])");
 
   private static final Pattern SPACES = Pattern.compile("[ \\n]++");
 
@@ -132,12 +132,11 @@ final class Unwrapper {
     String[] pieces = match.group(2).split("[\\r\\n]", -1);
     int taken = label.startsWith("to") ? piecesOfKnownAction(pieces) : 0;
     if (taken == 0) {
-      Matcher after = AFTER_NAME.matcher(text).region(match.end(), text.length());
-      boolean endsEntry = text.length() - match.end() < 2 && after.lookingAt();
-      boolean filledLines = match.group(2).indexOf(SHORT) < 0;
-      boolean closed = after.lookingAt() && (filledLines || !endsEntry);
-      boolean punctuated = filledLines && match.group(2).matches("(?s).*[.,;]");
-      taken = closed || punctuated ? pieces.length : piecesThatFilledLines(match.group(2));
+      String name = match.group(2);
+      boolean filledLines = name.indexOf(SHORT) < 0;
+      boolean closed = AFTER_NAME.matcher(text).region(match.end(), text.length()).lookingAt();
+      boolean mayEnd = match.end() == text.length() || name.endsWith(".") || name.endsWith(",");
+      taken = closed || (filledLines && mayEnd) ? pieces.length : 1;
     }
     List<String> all = List.of(pieces);
     String rest = String.join(" ", all.subList(taken, all.size()));
@@ -155,13 +154,5 @@ final class Unwrapper {
       }
     }
     return taken;
-  }
-
-  /** With no proof of where the name ends, a last piece of plain letters begins another line. */
-  private static int piecesThatFilledLines(String name) {
-    int end = name.indexOf(SHORT);
-    String[] pieces = (end < 0 ? name : name.substring(0, end)).split("\\r", -1);
-    boolean word = end < 0 && pieces.length > 1 && pieces[pieces.length - 1].matches("[A-Za-z]+:?");
-    return pieces.length - (word ? 1 : 0);
   }
 }
