@@ -30,7 +30,8 @@ final class Entries {
         line.role() == Role.OTHER && (lines.isEmpty() || lines.get(0).role() != Role.HEADER);
     boolean bringsCode = headless && Signs.hasCode(line.text());
     boolean bringsCaller = headless && line.text().contains("User: arn:");
-    boolean another = ((hasCode && bringsCode) || (hasCaller && bringsCaller)) && !line.isIndented();
+    boolean another =
+        ((hasCode && bringsCode) || (hasCaller && bringsCaller)) && !line.isIndented();
     if (!continued && (line.role() != Role.OTHER || another)) {
       flush();
     } else if (length > LONGEST) {
@@ -54,7 +55,7 @@ final class Entries {
 
   private void keep(LogLine line) {
     lines.add(line);
-    length += line.width();
+    length += line.width() + 1;
   }
 
   /** Cuts where no error seems to be near, so that none is halved or read twice. */

@@ -37,7 +37,8 @@ record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable
 
   /** Quoted names and resource ids, which are no part of what was being done. */
   private static final Pattern NAMES =
-      Pattern.compile("(?<= )(?:\"[^\" ]*+\"|'[^' ]*+'|\\([^()]*+\\)|\\w++(?:://|[-/.])[^\\s:;,]++)");
+      Pattern.compile(
+          "(?<= )(?:\"[^\" ]*+\"|'[^' ]*+'|\\([^()]*+\\)|\\w++(?:://|[-/.])[^\\s:;,]++)");
 
   static ImpliedCall of(AwsError error, KnownActions known, @Nullable String region) {
     boolean ec2 = error.signs().contains("Unauthorized") || error.signs().startsWith("You are");

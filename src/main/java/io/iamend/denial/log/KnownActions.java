@@ -36,10 +36,19 @@ final class KnownActions {
           entry("delet", List.of("terminate", "release")));
 
   private static final Map<String, String> NOUNS =
-      Map.of("ami", "image", "asg", "autoscalinggroup", "elb", "loadbalancer", "eni", "networkinterface");
+      Map.of(
+          "ami",
+          "image",
+          "asg",
+          "autoscalinggroup",
+          "elb",
+          "loadbalancer",
+          "eni",
+          "networkinterface");
 
   private static final Pattern FILLER =
-      Pattern.compile("an?|the|all|new|existing|aws\\w*|amazon|classic|for|ec2|s3|iam|sqs|eks|ebs|dns");
+      Pattern.compile(
+          "an?|the|all|new|existing|aws\\w*|amazon|classic|for|ec2|s3|iam|sqs|eks|ebs|dns");
   private static final Pattern PREPOSITION = Pattern.compile("for|in|of|with|from|on|to|by|due");
 
   /** In lower case, to each as it is spelled. */

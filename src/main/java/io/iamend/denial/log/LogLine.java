@@ -35,7 +35,7 @@ record LogLine(String prefix, String text, int width, Role role, boolean partial
               // syslog and journalctl
               + "(?:(?:[A-Z][a-z]{2} [ \\d]\\d \\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,9})?|"
               + ISO_TIME
-              + ") [\\w.-]{1,253}+ [\\w.@/-]{1,64}+(?:\\[\\d{1,10}])?: "
+              + ") (?!caused by|status code)[\\w.-]{1,253}+ [a-z][\\w.@/-]{0,64}+(?:\\[\\d{1,10}])?: "
               // kubectl logs --timestamps, and a container runtime's own files
               + "|"
               + ISO_TIME
@@ -63,7 +63,8 @@ record LogLine(String prefix, String text, int width, Role role, boolean partial
               + "|\\{$|---$");
 
   private static final Pattern PROMPT =
-      Pattern.compile("(?:\\[?[\\w.-]{1,32}+@[^#$]{1,128}+)?[$%] [a-z.]|[\\w.-]{1,32}+@[^#\\s]{1,128}+# ");
+      Pattern.compile(
+          "(?:\\[?[\\w.-]{1,32}+@[^#$]{1,128}+)?[$%] [a-z.]|[\\w.-]{1,32}+@[^#\\s]{1,128}+# ");
 
   /** The later lines of a Go SDK v1 error, which collectors stamp like any other. */
   private static final Pattern CONTINUATION =

@@ -25,9 +25,14 @@ final class Programs {
   private static final List<Program> PROGRAMS =
       List.of(
           CAPA_NODE,
-          host("kops/control-plane", "nodeup on a control-plane node",
+          host(
+              "kops/control-plane",
+              "nodeup on a control-plane node",
               "(?:running nodeup|nodeup\\[).{0,400}?/igconfig/(?i:master|control-?plane)"),
-          host("kops/node", "nodeup", "nodeup[\\[:]|running nodeup|kops-configuration|error building loader"),
+          host(
+              "kops/node",
+              "nodeup",
+              "nodeup[\\[:]|running nodeup|kops-configuration|error building loader"),
           host(
               "kops/operator",
               "the kops CLI",
@@ -36,7 +41,10 @@ final class Programs {
                   + "|error reading state store|querying for valid regions"
                   + "|error listing (?:SQS queues|EventBridge rules|IAM (?:instance profiles|roles))"
                   + "|(?:create|update|delete)_cluster\\.go"),
-          host("kops/control-plane", "kops on a control-plane node", "protokube|kops-controller|etcd-manager"),
+          host(
+              "kops/control-plane",
+              "kops on a control-plane node",
+              "protokube|kops-controller|etcd-manager"),
           host("kops/node", "nodeup", "/pki/private/(?:kube-router|kube-proxy|kubelet)/"),
           host(
               "capa/controllers",

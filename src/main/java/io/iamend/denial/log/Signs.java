@@ -78,7 +78,11 @@ final class Signs {
 
   /** How the commonest errors begin. */
   private static final List<String> OPENINGS =
-      List.of("AccessDenied: ", "AccessDeniedException: ", "UnauthorizedOperation: ", ") when calling the ");
+      List.of(
+          "AccessDenied: ",
+          "AccessDeniedException: ",
+          "UnauthorizedOperation: ",
+          " when calling the ");
 
   /** What an AWS SDK or the AWS CLI prints with an error. */
   private static final Pattern FROM_AWS =
@@ -95,6 +99,10 @@ final class Signs {
       Pattern.compile(
           "(?:nio\\.file|security\\.access)\\.AccessDenied|gs://|googleapis?[.:]"
               + "|AccessDeniedException: 403 ");
+
+  /** AWS's codes for bad credentials that any program might use too. */
+  private static final List<String> COMMON_NAMES =
+      List.of("AuthFailure", "ExpiredToken", "InvalidSignature", "InvalidToken", "RequestExpired");
 
   private Signs() {}
 
@@ -149,7 +157,7 @@ final class Signs {
     // A code with a message after it is the Go SDK's form, even where nothing else says AWS.
     boolean reported = aws || (!elsewhere && text.startsWith(": ", match.end()));
     if (ErrorCodes.isBadCredentials(code)) {
-      return reported ? Kind.BAD_CREDENTIALS : null;
+      return aws || (reported && !COMMON_NAMES.contains(code)) ? Kind.BAD_CREDENTIALS : null;
     }
     boolean denial = ErrorCodes.isDenial(code) && !code.startsWith("Forbidden");
     return denial && (reported || code.endsWith("UnauthorizedOperation")) ? Kind.REFUSAL : null;

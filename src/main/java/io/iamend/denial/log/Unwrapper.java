@@ -65,8 +65,7 @@ final class Unwrapper {
 
   /** What AWS and its SDKs put after an action or a resource. */
   private static final Pattern AFTER_NAME =
-      Pattern.compile(
-          "\\s*+(?:on resource|because|with an|status code|Encoded|\\(Service|[\">;])");
+      Pattern.compile("\\s*+(?:on resource|because|with an|status code|Encoded|\\(Service|[\">;])");
 
   private static final Pattern SPACES = Pattern.compile("[ \\n]++");
 

@@ -19,7 +19,8 @@ class LogFuzzTest {
   private static final long SEED = Long.getLong("seed", 20_250_301L);
   private static final int ROUNDS = 500;
 
-  private static final PrincipalArn ROLE = PrincipalArn.of("arn:aws:iam::111122223333:role/masters.shop.example.com");
+  private static final PrincipalArn ROLE =
+      PrincipalArn.of("arn:aws:iam::111122223333:role/masters.shop.example.com");
   private static final String RESOURCE =
       "arn:aws:elasticloadbalancing:eu-west-1:111122223333:loadbalancer/net/shop/0123456789abcdef";
   private static final String REQUEST = "00000001-aaaa-4bbb-8ccc-dddddddddddd";
@@ -44,7 +45,8 @@ class LogFuzzTest {
     for (Sample sample : samples()) {
       for (int width = 30; width < sample.text().length(); width++) {
         for (String indent : List.of("", "    ")) {
-          String lines = sample.text().replaceAll("(.{1," + width + "}|\\S+)(?: |$)", "$1\n" + indent);
+          String lines =
+              sample.text().replaceAll("(.{1," + width + "}|\\S+)(?: |$)", "$1\n" + indent);
           assertWhole(sample, lines);
         }
       }
@@ -79,7 +81,9 @@ class LogFuzzTest {
         assertThat(denials).as(text).hasSizeLessThan(2);
         for (Denial denial : denials) {
           assertThat(denial.resource()).as(text).isIn(null, RESOURCE);
-          assertThat(denial.cause()).as(text).isIn(sample.cause(), Cause.UNSTATED, Cause.EXPLICIT_DENY);
+          assertThat(denial.cause())
+              .as(text)
+              .isIn(sample.cause(), Cause.UNSTATED, Cause.EXPLICIT_DENY);
           if (denial.caller() instanceof Caller.Iam iam) {
             assertThat(iam.arn()).as(text).isEqualTo(ROLE);
           }
@@ -94,19 +98,40 @@ class LogFuzzTest {
     samples().forEach(sample -> parts.addAll(List.of(sample.text().split("(?<=[ :])", -1))));
     parts.addAll(
         List.of(
-            "\n", "\r", "\\", "\\u00", "\"", "│", "|", "{", "}", "\u001b[", "\ud83d", "s3://", "$1",
-            "\"allowed\":false,\"explicitDeny\":true", "{\"log\":\"", "2025-13-45T99:00:00Z ",
-            "(403) when calling the ", "WebIdentityErr", " is not authorized to perform: ", "err=<"));
+            "\n",
+            "\r",
+            "\\",
+            "\\u00",
+            "\"",
+            "│",
+            "|",
+            "{",
+            "}",
+            "\u001b[",
+            "\ud83d",
+            "s3://",
+            "$1",
+            "\"allowed\":false,\"explicitDeny\":true",
+            "{\"log\":\"",
+            "2025-13-45T99:00:00Z ",
+            "(403) when calling the ",
+            "WebIdentityErr",
+            " is not authorized to perform: ",
+            "err=<"));
     for (int round = 0; round < 10 * ROUNDS; round++) {
-      String text = random.ints(random.nextInt(60), 0, parts.size()).mapToObj(parts::get).collect(joining());
+      String text =
+          random.ints(random.nextInt(60), 0, parts.size()).mapToObj(parts::get).collect(joining());
 
-      assertThatCode(() -> Logs.read(text)).as("seed %d: %s", SEED, text).doesNotThrowAnyException();
+      assertThatCode(() -> Logs.read(text))
+          .as("seed %d: %s", SEED, text)
+          .doesNotThrowAnyException();
     }
   }
 
   private static List<Sample> samples() {
     List<Sample> samples = new ArrayList<>();
-    for (String action : List.of("elasticloadbalancing:SetSecurityGroups", "elasticloadbalancing:SetSubnets")) {
+    for (String action :
+        List.of("elasticloadbalancing:SetSecurityGroups", "elasticloadbalancing:SetSubnets")) {
       String stated =
           "AccessDenied: User: arn:aws:sts::111122223333:assumed-role/masters.shop.example.com"
               + "/i-0123456789abcdef0 is not authorized to perform: %s on resource: %s"
@@ -131,7 +156,10 @@ class LogFuzzTest {
 
     assertThat(denials).as(about).hasSize(1);
     Denial denial = denials.get(0);
-    assertThat(denial.caller()).as(about).isInstanceOfSatisfying(Caller.Iam.class, iam -> assertThat(iam.arn()).as(about).isEqualTo(ROLE));
+    assertThat(denial.caller())
+        .as(about)
+        .isInstanceOfSatisfying(
+            Caller.Iam.class, iam -> assertThat(iam.arn()).as(about).isEqualTo(ROLE));
     assertThat(denial.action()).as(about).isEqualTo(sample.action());
     assertThat(denial.resource()).as(about).isEqualTo(RESOURCE);
     assertThat(denial.cause()).as(about).isEqualTo(sample.cause());
@@ -148,7 +176,10 @@ class LogFuzzTest {
   }
 
   private static String quoted(String text) {
-    return Json.compact(Json.object().put("level", "error").put("error", text.replace(" status code", "\n\tstatus code")));
+    return Json.compact(
+        Json.object()
+            .put("level", "error")
+            .put("error", text.replace(" status code", "\n\tstatus code")));
   }
 
   private <T> T pick(List<T> choices) {
