@@ -40,7 +40,8 @@ final class ConditionEvaluator {
     }
     boolean negated = operator.contains("Not");
     if (actual.isEmpty()) {
-      return Truth.of(condition.operator().endsWith(IF_EXISTS) || forAll || (negated && !forAny));
+      // ForAnyValue finds no value to test, so IfExists never comes into it.
+      return Truth.of(!forAny && (condition.operator().endsWith(IF_EXISTS) || forAll || negated));
     }
     boolean everyValue = forAll || (negated && !forAny);
     Truth result = Truth.of(everyValue);

@@ -63,6 +63,6 @@ public final class Evaluator {
     String resource = request.resource();
     return resource == null
         ? Truth.UNKNOWN
-        : PolicyVariables.arnLike(pattern, resource, request.context());
+        : PolicyVariables.resourceLike(pattern, resource, request.context());
   }
 }

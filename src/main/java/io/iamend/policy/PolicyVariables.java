@@ -25,7 +25,13 @@ final class PolicyVariables {
     return compare(pattern, actual, context, true, Glob::matches);
   }
 
-  /** ARNs match field by field, so a wildcard in one of the first five spans no colon. */
+  /** In a Resource a wildcard spans colons, and IAM fills a short ARN's last fields with stars. */
+  static Truth resourceLike(String pattern, String actual, RequestContext context) {
+    return compare(
+        pattern, actual, context, true, (wanted, found) -> Glob.matches(completed(wanted), found));
+  }
+
+  /** The ARN operators match field by field, so a wildcard in the first five spans no colon. */
   static Truth arnLike(String pattern, String actual, RequestContext context) {
     return compare(pattern, actual, context, true, PolicyVariables::arnMatches);
   }
@@ -68,6 +74,11 @@ final class PolicyVariables {
     return context
         .lookup(key)
         .map(values -> values.isEmpty() && fallback != null ? List.of(fallback) : values);
+  }
+
+  private static String completed(String pattern) {
+    int fields = pattern.split(":", 6).length;
+    return pattern.startsWith("arn:") ? pattern + ":*".repeat(6 - fields) : pattern;
   }
 
   private static boolean arnMatches(String pattern, String actual) {
