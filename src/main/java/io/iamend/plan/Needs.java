@@ -47,7 +47,7 @@ public record Needs(
   public static Needs select(Profile profile, Selection selection) {
     NearestRelease nearest = NearestRelease.of(profile, selection.release());
     Release release = nearest.release();
-    List<String> features = features(profile, selection);
+    List<String> features = features(profile, release, selection);
     List<Permission> inRelease =
         profile.permissions().stream()
             .filter(permission -> release == null || permission.provenance().includes(release))
@@ -77,7 +77,12 @@ public record Needs(
 
   /** The same needs, with the gaps granted too. */
   public Needs withGaps() {
-    return having(Stream.concat(permissions.stream(), gaps.stream()).toList(), List.of(), tight);
+    return having(granting(gaps).permissions, List.of(), tight);
+  }
+
+  Needs granting(List<Permission> more) {
+    return having(
+        Stream.concat(permissions.stream(), more.stream()).distinct().toList(), gaps, tight);
   }
 
   public Needs only(Predicate<Permission> wanted) {
@@ -91,7 +96,7 @@ public record Needs(
   }
 
   public Needs noting(List<String> more) {
-    List<String> all = Stream.concat(notices.stream(), more.stream()).toList();
+    List<String> all = Stream.concat(notices.stream(), more.stream()).distinct().toList();
     return new Needs(profile, release, features, bindings, permissions, gaps, tight, all);
   }
 
@@ -106,11 +111,24 @@ public record Needs(
 
   /** Asks for every missing value at once, by its flag. */
   public void requireBound() {
-    List<String> flags = unbound().stream().map(Variable::flag).distinct().toList();
+    requireBound(profile.name(), List.of(this));
+  }
+
+  static void requireBound(String subject, List<Needs> roles) {
+    List<String> flags =
+        roles.stream()
+            .flatMap(needs -> needs.unbound().stream())
+            .sorted()
+            .map(Variable::flag)
+            .distinct()
+            .toList();
     if (!flags.isEmpty()) {
-      throw new InputException(
-          "%s needs %s: its statements name %s, and iamend never puts * in place of a name"
-              .formatted(profile.name(), Prose.list(flags), flags.size() == 1 ? "it" : "them"));
+      String hint =
+          flags.contains(Variable.DNS_ZONE.flag())
+                  && roles.stream().anyMatch(needs -> needs.features.contains("route53"))
+              ? " (a cluster without Route 53 takes --without route53)"
+              : "";
+      throw new InputException(subject + " needs " + Prose.list(flags) + hint);
     }
   }
 
@@ -147,25 +165,29 @@ public record Needs(
         .toList();
   }
 
-  private static List<String> features(Profile profile, Selection selection) {
+  private static List<String> features(
+      Profile profile, @Nullable Release release, Selection selection) {
+    List<String> defaults =
+        release == null ? profile.defaultFeatures() : profile.defaultFeatures(release);
     for (String name :
         Stream.concat(selection.with().stream(), selection.without().stream()).toList()) {
       if (!profile.featureNames().contains(name)) {
         throw new InputException(Spelling.unknown("feature", name, profile.featureNames()))
             .in(profile.name());
       }
-      if (selection.with().contains(name) && selection.without().contains(name)) {
-        throw new InputException("\"" + name + "\" is given to both --feature and --without");
-      }
     }
     return profile.featureNames().stream()
-        .filter(name -> profile.defaultFeatures().contains(name) || selection.with().contains(name))
+        .filter(name -> defaults.contains(name) || selection.with().contains(name))
         .filter(name -> !selection.without().contains(name))
         .toList();
   }
 
   private static Bindings withDefaults(Bindings given, Profile profile) {
     String partition = given.get(Variable.REGION).map(Arn::partitionOf).orElse("aws");
+    String stated = given.get(Variable.PARTITION).orElse(partition);
+    if (!partition.equals("aws") && !partition.equals(stated)) {
+      throw new InputException("the region is in the partition " + partition + ", not " + stated);
+    }
     return given
         .orElse(Bindings.NONE.with(Variable.PARTITION, partition))
         .orElse(profile.defaults());

@@ -1,5 +1,6 @@
 package io.iamend.tight;
 
+import io.iamend.catalog.ActionReference;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Variable;
@@ -21,10 +22,18 @@ final class CapaRules {
           "elasticloadbalancing:CreateLoadBalancer",
           "elasticloadbalancing:CreateTargetGroup");
 
+  /** The name that people choose, and the one that CAPA's templates lead to. */
+  private static final List<String> EKS_NAMES =
+      List.of("{{cluster}}", "*_{{cluster}}-control-plane");
+
   private CapaRules() {}
 
   static List<Form> forms(Profile profile, Permission permission, Limits limits) {
     Ownership ownership = ownership(profile, permission.action(), limits);
+    List<String> eksResources = eksResources(permission.action());
+    if (!eksResources.isEmpty() && limits.bindings().get(Variable.CLUSTER).isPresent()) {
+      return List.of(Form.on(eksResources));
+    }
     return switch (permission.action()) {
       case "iam:PassRole" -> List.of(passRole(permission, limits));
       case "iam:CreateServiceLinkedRole" ->
@@ -56,6 +65,20 @@ final class CapaRules {
         profile.name().equals("capa/control-plane")
             && CREATED_BY_THE_CLOUD_PROVIDER.contains(action);
     return new Ownership(profile, either, byProvider ? either : List.of(OwnerTag.CAPA_CLUSTER));
+  }
+
+  /** EKS resources start without CAPA's tags, but their ARNs hold the EKS cluster's name. */
+  private static List<String> eksResources(String action) {
+    if (!action.startsWith("eks:")) {
+      return List.of();
+    }
+    return ActionReference.find(action).stream()
+        .flatMap(known -> known.resourceTypes().stream())
+        .map(type -> type.arn().replace("${Partition}", "{{partition}}"))
+        .filter(arn -> arn.contains("${ClusterName}"))
+        .flatMap(arn -> EKS_NAMES.stream().map(name -> arn.replace("${ClusterName}", name)))
+        .map(arn -> arn.replaceAll("\\$\\{\\w+}", "*"))
+        .toList();
   }
 
   private static Form passRole(Permission permission, Limits limits) {

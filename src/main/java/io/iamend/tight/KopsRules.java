@@ -42,8 +42,7 @@ final class KopsRules {
                   karpenter ? "spot.amazonaws.com" : "elasticloadbalancing.amazonaws.com"));
       case "iam:PassRole" ->
           karpenter
-              ? List.of(
-                  Form.on(List.of(Roles.ARN + "/nodes.{{cluster}}"), Roles.passedToEc2(limits)))
+              ? List.of(Form.on(List.of(Roles.ARN + "/{{node-role}}"), Roles.passedToEc2(limits)))
               : List.of();
       case "iam:AddRoleToInstanceProfile",
           "iam:DeleteInstanceProfile",

@@ -56,6 +56,7 @@ final class OracleQuirks {
   // It drops a NotResource or a negated test whose variable has no value, where IAM says that the
   // value matches nothing. It also splits an ARN at the colon inside a variable's name.
   private static String named(String text, List<String> user) {
-    return text.replace("${aws:username}", user.isEmpty() ? "nobody" : user.get(0).replace("*", "${*}"));
+    return text.replace(
+        "${aws:username}", user.isEmpty() ? "nobody" : user.get(0).replace("*", "${*}"));
   }
 }

@@ -10,7 +10,8 @@ import java.util.stream.Stream;
 /** Seeded requests that fall on both sides of a policy's edges. */
 final class Questions {
   private static final List<String> ACTIONS =
-      List.of("s3:GetObject", "s3:PutObject", "ec2:RunInstances", "ec2:DeleteVpc", "sqs:GetQueueUrl");
+      List.of(
+          "s3:GetObject", "s3:PutObject", "ec2:RunInstances", "ec2:DeleteVpc", "sqs:GetQueueUrl");
   private static final List<String> ACTION_PATTERNS =
       List.of("*", "s3:*", "s3:Get*", "S3:getobject", "s3:???Object", "ec2:*", "ec2:*Vpc", "sqs:*");
   private static final List<String> RESOURCES =

@@ -1,0 +1,200 @@
+package io.iamend.cli;
+
+import io.iamend.catalog.Bindings;
+import io.iamend.catalog.BundledCatalog;
+import io.iamend.catalog.Catalog;
+import io.iamend.catalog.Phase;
+import io.iamend.catalog.Variable;
+import io.iamend.config.ConfigurationReader;
+import io.iamend.plan.Planner;
+import io.iamend.plan.Selection;
+import io.iamend.text.Coded;
+import io.iamend.text.InputException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The profile and the flags that {@code policy} and {@code check} share. */
+final class NeedsOptions {
+  private final Map<Variable, @Nullable String> values = new EnumMap<>(Variable.class);
+
+  @Parameters(
+      index = "0",
+      paramLabel = "PROFILE",
+      description = "Such as kops/node or capa/controllers; `iamend catalog` lists them.")
+  private String profile = "";
+
+  @Option(
+      names = "--release",
+      paramLabel = "V",
+      description = "The kops or CAPA release. Default: the newest known.")
+  private @Nullable String release;
+
+  @Option(
+      names = "--feature",
+      paramLabel = "F",
+      split = ",",
+      description = "A feature in use, beside upstream's defaults.")
+  private List<String> features = new ArrayList<>();
+
+  @Option(
+      names = "--without",
+      paramLabel = "F",
+      split = ",",
+      description = "A feature that is off, such as route53 or eks.")
+  private List<String> without = new ArrayList<>();
+
+  @Option(
+      names = "--from",
+      paramLabel = "FILE",
+      description = "Take features and names from a kops cluster spec or an AWSIAMConfiguration.")
+  private @Nullable Path from;
+
+  @Option(
+      names = "--state-store",
+      paramLabel = "s3://BUCKET",
+      description = "kops's state store, with its prefix if it has one.")
+  private @Nullable String stateStore;
+
+  @Option(
+      names = "--phase",
+      paramLabel = "PHASE",
+      split = ",",
+      description = "For kops/operator: read, create, update or delete. Each includes read.")
+  private List<String> phases = new ArrayList<>();
+
+  @Option(
+      names = "--with-gaps",
+      description = "Include the calls that upstream makes and its own policy omits.")
+  private boolean withGaps;
+
+  @Option(names = "--tight", description = "Hold changes to the resources that the cluster owns.")
+  private boolean tight;
+
+  @Option(
+      names = "--pass-role-path",
+      paramLabel = "/PATH/",
+      description = "With --tight: pass only the roles under this IAM path.")
+  private @Nullable String passRolePath;
+
+  @Option(
+      names = "--boundary",
+      description =
+          "A permissions boundary for all the roles that share one, instead of one role's policy.")
+  private boolean boundary;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "A configuration that adds profiles or permissions.")
+  private @Nullable Path config;
+
+  @Option(names = "--cluster", paramLabel = "NAME", description = "The cluster's name.")
+  void cluster(@Nullable String value) {
+    values.put(Variable.CLUSTER, value);
+  }
+
+  @Option(names = "--account", paramLabel = "ID", description = "The AWS account.")
+  void account(@Nullable String value) {
+    values.put(Variable.ACCOUNT, value);
+  }
+
+  @Option(names = "--partition", paramLabel = "P", description = "Default: the region's, or aws.")
+  void partition(@Nullable String value) {
+    values.put(Variable.PARTITION, value);
+  }
+
+  @Option(names = "--region", paramLabel = "R", description = "The cluster's region.")
+  void region(@Nullable String value) {
+    values.put(Variable.REGION, value);
+  }
+
+  @Option(names = "--dns-zone", paramLabel = "ID", description = "The Route 53 hosted zone's id.")
+  void dnsZone(@Nullable String value) {
+    values.put(Variable.DNS_ZONE, value == null ? null : value.replaceFirst("^/hostedzone/", ""));
+  }
+
+  @Option(names = "--name-prefix", paramLabel = "TEXT", description = "CAPA's namePrefix.")
+  void namePrefix(@Nullable String value) {
+    values.put(Variable.NAME_PREFIX, value);
+  }
+
+  @Option(names = "--name-suffix", paramLabel = "TEXT", description = "CAPA's nameSuffix.")
+  void nameSuffix(@Nullable String value) {
+    values.put(Variable.NAME_SUFFIX, value);
+  }
+
+  @Option(
+      names = "--kms-alias-prefix",
+      paramLabel = "TEXT",
+      description = "CAPA's eks.kmsAliasPrefix, without its star.")
+  void kmsAliasPrefix(@Nullable String value) {
+    values.put(Variable.KMS_ALIAS_PREFIX, value);
+  }
+
+  @Option(
+      names = "--bucket-prefix",
+      paramLabel = "TEXT",
+      description = "CAPA's s3Buckets.namePrefix.")
+  void bucketPrefix(@Nullable String value) {
+    values.put(Variable.BUCKET_PREFIX, value);
+  }
+
+  @Option(names = "--kms-key", paramLabel = "ARN", description = "The key on etcd's volumes.")
+  void kmsKey(@Nullable String value) {
+    values.put(Variable.KMS_KEY, value);
+  }
+
+  @Option(
+      names = "--discovery-bucket",
+      paramLabel = "NAME",
+      description = "The bucket of kops's discoveryStore.")
+  void discoveryBucket(@Nullable String value) {
+    values.put(Variable.DISCOVERY_BUCKET, value);
+  }
+
+  @Option(
+      names = "--operator-role",
+      paramLabel = "ARN",
+      description = "The role in KOPS_AWS_ROLE_ARN.")
+  void operatorRole(@Nullable String value) {
+    values.put(Variable.OPERATOR_ROLE, value);
+  }
+
+  boolean boundary() {
+    return boundary;
+  }
+
+  Planner planner() {
+    Catalog bundled = BundledCatalog.load();
+    Catalog catalog =
+        config == null ? bundled : ConfigurationReader.read(config, bundled).catalog();
+    return new Planner(
+        catalog,
+        profile,
+        new Selection(release, features, without, bindings()),
+        from,
+        new Planner.Shape(
+            phases.stream().map(code -> Coded.parse(Phase.class, "phase", code)).toList(),
+            withGaps,
+            tight,
+            passRolePath));
+  }
+
+  private Bindings bindings() {
+    Bindings bindings = Bindings.NONE.withStateStore(stateStore);
+    for (var given : values.entrySet()) {
+      try {
+        bindings = bindings.with(given.getKey(), given.getValue());
+      } catch (InputException e) {
+        throw e.in(given.getKey().flag());
+      }
+    }
+    return bindings;
+  }
+}

@@ -1,0 +1,29 @@
+package io.iamend.plan;
+
+import java.util.List;
+
+/** A document in the making. Every argument is plain text, which the page escapes. */
+interface Page {
+  /** One line of a table cell. */
+  record Line(Style style, String text) {}
+
+  /** How a line is set. */
+  enum Style {
+    PLAIN,
+    CODE,
+    ALERT
+  }
+
+  void heading(int level, String text);
+
+  void paragraph(String text);
+
+  void bullets(List<String> items);
+
+  void code(String language, String text);
+
+  /** Rows of cells of lines. */
+  void table(List<String> columns, List<List<List<Line>>> rows);
+
+  String finish(String title);
+}
