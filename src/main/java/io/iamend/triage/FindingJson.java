@@ -84,7 +84,7 @@ public final class FindingJson {
         finding.path("upstream").path("source").asText());
   }
 
-  private static ObjectNode writeFix(LastingFix fix) {
+  public static ObjectNode writeFix(LastingFix fix) {
     ObjectNode node =
         Json.object()
             .put("kind", fix.kind().code())
