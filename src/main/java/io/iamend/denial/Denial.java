@@ -53,4 +53,9 @@ public record Denial(
         Hints.NONE,
         Occurrence.UNKNOWN);
   }
+
+  public Denial withCaller(Caller other) {
+    return new Denial(
+        other, action, resource, cause, context, blockingPolicy, encodedMessage, hints, occurrence);
+  }
 }

@@ -19,7 +19,7 @@ final class UserAgents {
               "elbv2.k8s.aws",
               "kops/aws-load-balancer-controller",
               "the AWS Load Balancer Controller"),
-          new Program("aws-ebs-csi-driver", "kops/ebs-csi-driver", "the EBS CSI driver"),
+          new Program("aws-ebs-csi-driver", "kops/ebs-csi-controller", "the EBS CSI driver"),
           new Program("ExternalDNS", "kops/external-dns", "ExternalDNS"));
   private static final Pattern KOPS = Pattern.compile("(?:^|[ \\[/])kops(?:[/# \\]]|$)");
   private static final Pattern CLUSTER_NAME = Pattern.compile("[a-z0-9][a-z0-9.-]{0,252}");

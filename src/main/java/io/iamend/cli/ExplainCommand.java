@@ -1,0 +1,91 @@
+package io.iamend.cli;
+
+import io.iamend.explain.ReportJson;
+import io.iamend.report.HtmlReport;
+import io.iamend.report.MarkdownReport;
+import io.iamend.report.Report;
+import io.iamend.report.Terminal;
+import io.iamend.report.TextReport;
+import io.iamend.text.Coded;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code iamend explain}. */
+@Command(
+    description = {
+      "Finds the denials in logs and CloudTrail exports, and says what to do about each.",
+      "It changes nothing, and calls AWS only for --live, --lookup and s3:// inputs."
+    },
+    sortOptions = false,
+    footer = {
+      "",
+      "Examples:",
+      "  iamend explain events/",
+      "  kubectl logs -n capa-system deploy/capa-controller-manager | iamend explain -",
+      "  iamend explain --as capa/controllers --policy current.json error.txt",
+      "  iamend explain --since 30d --format html s3://my-trail/AWSLogs/ > report.html",
+      "  iamend explain --lookup --since 2h --live",
+      "",
+      "Exit status: 0 all was read, whatever was found; 2 bad usage or unreadable input."
+    })
+final class ExplainCommand implements Callable<Integer> {
+
+  enum Format implements Coded {
+    TEXT,
+    JSON,
+    MARKDOWN,
+    HTML
+  }
+
+  static final class Formats implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return List.of("text", "json", "markdown", "html").iterator();
+    }
+  }
+
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  private CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "INPUT",
+      description =
+          "A file, a directory, - for standard input, or s3://BUCKET/PREFIX. Logs, CloudTrail JSON"
+              + " or CSV and gzip are told apart by their content.")
+  private List<String> inputs = new ArrayList<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      completionCandidates = Formats.class,
+      description = "text (the default), json, markdown or html.")
+  private String format = "text";
+
+  @Mixin private DenialInputs reader = new DenialInputs();
+
+  @Override
+  public Integer call() {
+    Format chosen = Coded.parse(Format.class, "format", format.toLowerCase(Locale.ROOT));
+    Report report = reader.read(inputs);
+    PrintWriter out = spec.commandLine().getOut();
+    switch (chosen) {
+      case TEXT -> out.print(new TextReport(Terminal.wantsColor()).render(report));
+      case JSON -> ReportJson.write(report, reader.duplicates(), out);
+      case MARKDOWN -> out.print(MarkdownReport.render(report));
+      case HTML -> out.print(HtmlReport.render(report));
+    }
+    out.flush();
+    return reader.printProblems(report);
+  }
+}

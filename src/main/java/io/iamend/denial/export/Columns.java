@@ -1,0 +1,124 @@
+package io.iamend.denial.export;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.policy.Arn;
+import io.iamend.text.InputException;
+import io.iamend.text.Json;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Rebuilds a CloudTrail record from a table's row, however the table spells its columns. */
+final class Columns {
+  private static final List<String> TEXT_FIELDS =
+      List.of(
+          "eventSource",
+          "eventName",
+          "awsRegion",
+          "userAgent",
+          "errorCode",
+          "errorMessage",
+          "requestParameters",
+          "responseElements",
+          "eventID",
+          "recipientAccountId");
+
+  private Columns() {}
+
+  /** "Event name", "eventName" and "event_name" are all {@code eventname}. */
+  static String key(String column) {
+    var key = new StringBuilder();
+    for (char c : column.toLowerCase(Locale.ROOT).toCharArray()) {
+      if (c >= 'a' && c <= 'z') {
+        key.append(c);
+      }
+    }
+    return key.toString();
+  }
+
+  static boolean mayBeDenial(Map<String, String> row) {
+    return !cell(row, "errorcode").isEmpty() || cell(row, "responseelements").contains("ode\"");
+  }
+
+  /** For Athena's results as JSON, whose keys are in lower case. */
+  static JsonNode toRecord(JsonNode row) {
+    Map<String, String> cells = new HashMap<>();
+    for (Map.Entry<String, JsonNode> cell : row.properties()) {
+      JsonNode value = cell.getValue();
+      cells.put(
+          key(cell.getKey()), value.isContainerNode() ? Json.compact(value) : value.asText(""));
+    }
+    return toRecord(cells);
+  }
+
+  static JsonNode toRecord(Map<String, String> row) {
+    ObjectNode record = Json.object();
+    for (String field : TEXT_FIELDS) {
+      record.put(field, cell(row, key(field)));
+    }
+    record.put("eventTime", isoTime(cell(row, "eventtime")));
+    record.set("userIdentity", identity(row));
+    var resources = record.putArray("resources");
+    for (JsonNode resource : Structs.parse(cell(row, "resources"))) {
+      JsonNode arn = resource.has("arn") ? resource.path("arn") : resource.path("resourceName");
+      resources.addObject().put("ARN", arn.asText());
+    }
+    return record;
+  }
+
+  private static String cell(Map<String, String> row, String... names) {
+    for (String name : names) {
+      String text = row.getOrDefault(name, "");
+      if (!text.isEmpty() && !text.equalsIgnoreCase("null") && !text.equals("-")) {
+        return text;
+      }
+    }
+    return "";
+  }
+
+  /** SQL prints {@code 2026-01-02 03:04:05.000}, in UTC. */
+  private static String isoTime(String time) {
+    String iso = time.replace(" UTC", "").replace(' ', 'T');
+    return iso.endsWith("Z") || iso.contains("+") ? iso : iso + "Z";
+  }
+
+  private static JsonNode identity(Map<String, String> row) {
+    String whole = cell(row, "useridentity");
+    if (!whole.isEmpty()) {
+      JsonNode identity = Structs.parse(whole);
+      if (!identity.isObject()) {
+        throw new InputException("the userIdentity column is neither JSON nor an Athena struct");
+      }
+      return identity;
+    }
+    String user = cell(row, "username", "useridentityusername");
+    String arn = cell(row, "useridentityarn", "arn", "principalarn", "userarn");
+    String issuer = cell(row, "useridentitysessioncontextsessionissuerarn");
+    if (arn.isEmpty()) {
+      arn = user.startsWith("arn:") ? user : userArn(row, user);
+    }
+    ObjectNode identity = Json.object().put("arn", arn);
+    identity.putObject("sessionContext").putObject("sessionIssuer").put("arn", issuer);
+    // The console shows a role's session name as the user name, and never the role.
+    boolean session =
+        cell(row, "awsaccesskey").startsWith("ASIA") || user.matches("i-\\p{XDigit}+|\\d+");
+    String type = cell(row, "useridentitytype");
+    String guessed = issuer.isEmpty() ? "IAMUser" : "AssumedRole";
+    return identity
+        .put("type", type.isEmpty() ? guessed : type)
+        .put("userName", session ? "" : user);
+  }
+
+  /** Only IAM users and root have long-term keys, so such a key makes the name a user's. */
+  private static String userArn(Map<String, String> row, String user) {
+    String account = cell(row, "recipientaccountid");
+    if (!cell(row, "awsaccesskey").startsWith("AKIA") || account.isEmpty()) {
+      return "";
+    }
+    String partition = Arn.partitionOf(cell(row, "awsregion"));
+    return new Arn(partition, "iam", "", account, user.equals("root") ? user : "user/" + user)
+        .toString();
+  }
+}

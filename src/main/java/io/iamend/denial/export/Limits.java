@@ -1,0 +1,11 @@
+package io.iamend.denial.export;
+
+/** Far above what AWS writes: CloudTrail's largest record is 1 MB, and about 20 levels deep. */
+final class Limits {
+  static final int RECORD_MIB = 4;
+  static final int RECORD_BYTES = RECORD_MIB << 20;
+  static final int NESTING = 200;
+  static final int GZIP_LAYERS = 3;
+
+  private Limits() {}
+}

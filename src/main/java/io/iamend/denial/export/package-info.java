@@ -1,0 +1,5 @@
+/** Streams denials out of CloudTrail exports of any size, telling each format by its content. */
+@NullMarked
+package io.iamend.denial.export;
+
+import org.jspecify.annotations.NullMarked;

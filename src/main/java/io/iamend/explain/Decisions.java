@@ -1,0 +1,51 @@
+package io.iamend.explain;
+
+import io.iamend.denial.Denial;
+import io.iamend.triage.Decision;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Remembers recent decisions, because a broken controller repeats one call for days. */
+final class Decisions {
+  private static final int REMEMBERED = 1_024;
+
+  /** A decision with its id, which takes two hashes to work out. */
+  record Known(Decision decision, String id) {}
+
+  private final Function<Denial, Decision> decide;
+  private final Map<Denial, Known> recent = new LinkedHashMap<>(16, 0.75f, true);
+
+  Decisions(Function<Denial, Decision> decide) {
+    this.decide = decide;
+  }
+
+  Known of(Denial denial) {
+    Denial question = withoutParticulars(denial);
+    Known known = recent.get(question);
+    if (known == null) {
+      Decision decision = decide.apply(denial);
+      known = new Known(decision, decision.id());
+      recent.put(question, known);
+      if (recent.size() > REMEMBERED) {
+        recent.remove(recent.keySet().iterator().next());
+      }
+    }
+    return known;
+  }
+
+  /** Every encoded message differs, so only its presence counts; the advice quotes the first. */
+  private static Denial withoutParticulars(Denial denial) {
+    Denial.Occurrence occurrence = denial.occurrence();
+    return new Denial(
+        denial.caller(),
+        denial.action(),
+        denial.resource(),
+        denial.cause(),
+        denial.context(),
+        denial.blockingPolicy(),
+        denial.encodedMessage() == null ? null : "",
+        denial.hints(),
+        new Denial.Occurrence(null, null, occurrence.account(), occurrence.region(), null));
+  }
+}
