@@ -6,6 +6,7 @@ import io.iamend.report.Outline.Stranger;
 import io.iamend.report.Wording.Fact;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
+import io.iamend.triage.LastingFix;
 import io.iamend.triage.Patch;
 import io.iamend.triage.Verdict;
 import java.util.ArrayList;
@@ -78,6 +79,9 @@ public final class TextReport {
           .append(block(Wording.json(patch)))
           .append(row("Lasting fix", prose(patch.lastingFix().instructions())))
           .append(block(patch.lastingFix().text()));
+      for (LastingFix other : patch.lastingFix().alternatives()) {
+        out.append(row("Or", prose(other.instructions()))).append(block(other.text()));
+      }
     }
     return out.append(row("Next step", prose(decision.advice().nextStep()))).toString();
   }
@@ -115,7 +119,7 @@ public final class TextReport {
   private static String block(String text) {
     return Terminal.lines(text)
         .lines()
-        .map(line -> "      " + line)
+        .map(line -> line.isEmpty() ? line : "      " + line)
         .collect(joining("\n", "\n", "\n\n"));
   }
 

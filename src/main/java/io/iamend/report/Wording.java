@@ -16,11 +16,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 /** The words that all formats share. Nothing here is escaped yet. */
 final class Wording {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  /** Most of a patch's lists hold one text, and read better on one line. */
+  private static final Pattern LIST_OF_ONE = Pattern.compile("\\[\n ++(\"[^\n]*+)\n ++]");
 
   private Wording() {}
 
@@ -80,7 +84,8 @@ final class Wording {
   }
 
   static String json(Patch patch) {
-    return Json.pretty(PolicyJson.write(patch.document()));
+    String json = Json.pretty(PolicyJson.write(patch.document()));
+    return LIST_OF_ONE.matcher(json).replaceAll("[$1]");
   }
 
   static String name(LastingFix fix) {

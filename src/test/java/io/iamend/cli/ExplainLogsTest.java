@@ -37,7 +37,8 @@ class ExplainLogsTest {
     assertThat(finding.path("inferred").asBoolean()).isTrue();
     assertThat(finding.path("patch").findValues("Resource"))
         .flatMap(Json::strings)
-        .containsExactly("arn:aws:s3:::shop-state/clusters/shop.example.com/pki/private/kube-router/*");
+        .containsExactly(
+            "arn:aws:s3:::shop-state/clusters/shop.example.com/pki/private/kube-router/*");
   }
 
   @Test
@@ -55,7 +56,10 @@ class ExplainLogsTest {
   @Test
   void capasReconcilerErrorGivesASuggestionForAUserOfAnyName() {
     JsonNode finding =
-        only("klog-multi-line-from-capa.log", "capa/controllers", "elasticloadbalancing:SetSecurityGroups");
+        only(
+            "klog-multi-line-from-capa.log",
+            "capa/controllers",
+            "elasticloadbalancing:SetSecurityGroups");
 
     assertThat(finding.path("principal").asText()).endsWith(":user/platform-ci");
     assertThat(finding.path("verdict").asText()).isEqualTo("suggest");
@@ -67,11 +71,16 @@ class ExplainLogsTest {
   void everyKindOfLogReachesTheLogReader() throws IOException {
     try (Stream<Path> files = Files.list(Path.of(LOGS))) {
       for (Path expected : files.filter(file -> file.toString().endsWith(".expected")).toList()) {
-        Cli run = Cli.run("explain", "--format", "json", expected.toString().replace(".expected", ".log"));
-        long denials = Files.readAllLines(expected).stream().filter(line -> line.startsWith("cause:")).count();
+        Cli run =
+            Cli.run(
+                "explain", "--format", "json", expected.toString().replace(".expected", ".log"));
+        long denials =
+            Files.readAllLines(expected).stream().filter(line -> line.startsWith("cause:")).count();
 
         assertThat(run.status()).as("%s: %s", expected, run.err()).isZero();
-        assertThat(run.json().at("/summary/denials").asLong()).as("%s", expected).isEqualTo(denials);
+        assertThat(run.json().at("/summary/denials").asLong())
+            .as("%s", expected)
+            .isEqualTo(denials);
       }
     }
   }
@@ -87,7 +96,9 @@ class ExplainLogsTest {
 
   private static void check(JsonNode report, Path config) throws IOException {
     Path log = Files.writeString(config.resolveSibling("report.log"), report.path("text").asText());
-    List<String> args = new ArrayList<>(List.of("explain", "--format", "json", "--config", config.toString(), log.toString()));
+    List<String> args =
+        new ArrayList<>(
+            List.of("explain", "--format", "json", "--config", config.toString(), log.toString()));
     if (report.has("as")) {
       args.addAll(List.of("--as", report.path("as").asText()));
     }
@@ -117,9 +128,14 @@ class ExplainLogsTest {
 
   private static JsonNode only(String log, String profile, String action) {
     List<JsonNode> matches = new ArrayList<>();
-    Cli.run("explain", "--format", "json", LOGS + log).json().path("findings").forEach(matches::add);
+    Cli.run("explain", "--format", "json", LOGS + log)
+        .json()
+        .path("findings")
+        .forEach(matches::add);
     matches.removeIf(
-        finding -> !finding.path("profile").asText().equals(profile) || !finding.path("action").asText().equals(action));
+        finding ->
+            !finding.path("profile").asText().equals(profile)
+                || !finding.path("action").asText().equals(action));
     assertThat(matches).hasSize(1);
     return matches.get(0);
   }

@@ -9,7 +9,9 @@ import org.junit.jupiter.api.Test;
 class ProgramsTest {
   @Test
   void everyHintNamesAProfileOfTheCatalog() {
-    assertThat(Programs.ALL).extracting(Program::profile).isSubsetOf(BundledCatalog.load().profileNames());
+    assertThat(Programs.ALL)
+        .extracting(Program::profile)
+        .isSubsetOf(BundledCatalog.load().profileNames());
   }
 
   @Test
