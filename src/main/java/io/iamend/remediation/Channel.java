@@ -20,6 +20,9 @@ public interface Channel {
   @Nullable String findingChanged(
       TrackedFinding finding, Transition change, @Nullable String reference);
 
+  /** Shows a new count where the channel has a reference. It must not alert anyone. */
+  default void countChanged(TrackedFinding finding, String reference) {}
+
   /** Announces a pause or a resume. */
   default void stackChanged(Transition change) {}
 

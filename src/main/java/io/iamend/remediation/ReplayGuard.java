@@ -12,9 +12,7 @@ public interface ReplayGuard {
 
   /** A guard that every function of the stack shares. */
   static ReplayGuard in(Store store) {
-    return (token, expires) -> {
-      var key = new Store.Key(Store.Table.LEDGER, "used#" + Sha256.hex(token), "-");
-      return store.commit(List.of(new Store.Put(new Store.Item(key, 1, Json.object(), expires))));
-    };
+    return (token, expires) ->
+        store.commit(List.of(Items.put(Items.usedToken(token), 0, Json.object(), expires)));
   }
 }

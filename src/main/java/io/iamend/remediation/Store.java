@@ -41,10 +41,6 @@ public interface Store {
 
   /** Writes the item if the stored one has the revision before it; revision 0 means absent. */
   record Put(Item item) implements Write {
-    static Put after(long revision, Key key, JsonNode body) {
-      return new Put(new Item(key, revision + 1, body, null));
-    }
-
     @Override
     public Key key() {
       return item.key();

@@ -1,0 +1,55 @@
+package io.iamend.remediation;
+
+import io.iamend.config.Approver;
+import io.iamend.config.Configuration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.iamend.policy.PrincipalArn;
+import java.util.stream.Stream;
+/** Tells which listed person an identity belongs to. */
+final class Approvers {
+  private Approvers() {}
+
+  /** An entry for the very session comes before one for any session of the role. */
+  static Optional<Approver> find(Configuration configuration, Identity identity) {
+    List<Approver> all = configuration.approvers();
+    if (identity instanceof Identity.Slack slack) {
+      return all.stream().filter(person -> person.slack().contains(slack.memberId())).findFirst();
+    }
+    String arn = identity.label();
+    return all.stream()
+        .filter(person -> person.iam().contains(arn))
+        .findFirst()
+        .or(() -> all.stream().filter(person -> listsRoleOf(person, arn)).findFirst());
+  }
+
+  /** Whether the person is the principal under any of their identities, or acts as it now. */
+  static boolean isPrincipal(
+      @Nullable Approver person, Identity identity, @Nullable String principal) {
+    Optional<String> name = Optional.ofNullable(principal).flatMap(Approvers::nameOf);
+    Stream<String> listed = person == null ? Stream.of() : person.iam().stream();
+    return name.isPresent()
+        && Stream.concat(listed, Stream.of(identity.label()))
+            .anyMatch(arn -> nameOf(arn).equals(name));
+  }
+
+  static String actor(@Nullable String person, Identity identity) {
+    return person == null ? identity.label() : person + " (" + identity.label() + ")";
+  }
+
+  private static boolean listsRoleOf(Approver person, String callerArn) {
+    Optional<String> caller = nameOf(callerArn);
+    return person.iam().stream()
+        .flatMap(listed -> PrincipalArn.parse(listed).stream())
+        .filter(listed -> listed.kind() == PrincipalArn.Kind.ROLE)
+        .anyMatch(role -> caller.equals(Optional.of(Items.nameOf(role))));
+  }
+
+  // A session's ARN drops its role's path, so principals are compared by name.
+  private static Optional<String> nameOf(String arn) {
+    return PrincipalArn.parse(
+            arn.replaceFirst(":sts::(\\d{12}):assumed-role/([^/]+)/[^/]+$", ":iam::$1:role/$2"))
+        .map(Items::nameOf);
+  }
+}

@@ -1,0 +1,36 @@
+package io.iamend.remediation;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.concurrent.ThreadLocalRandom;
+/** Another worker changed an item first. The cure is to read again and decide again. */
+final class Conflict extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+  private static final int ATTEMPTS = 12;
+  private static final long BACKOFF_NANOS = Duration.ofMillis(15).toNanos();
+
+  private Conflict() {
+    super("other workers kept changing the same item");
+  }
+
+  static void commit(Store store, List<Store.Write> writes) {
+    if (!store.commit(writes)) {
+      throw new Conflict();
+    }
+  }
+
+  static <T> T retrying(Supplier<T> readAndCommit) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return readAndCommit.get();
+      } catch (Conflict e) {
+        if (attempt == ATTEMPTS) {
+          throw e;
+        }
+        LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(attempt * BACKOFF_NANOS));
+      }
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package io.iamend.remediation;
+
+import java.util.ArrayList;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import io.iamend.text.Coded;
+import java.util.Comparator;
+import io.iamend.triage.Decision;
+import io.iamend.policy.Glob;
+import java.time.Instant;
+import io.iamend.text.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Objects;
+import java.util.Optional;
+import io.iamend.triage.Patch;
+import io.iamend.policy.PrincipalArn;
+import io.iamend.text.Sha256;
+import java.util.stream.Stream;
+import io.iamend.remediation.Transition.Kind;
+
+/**
+ * One principal's rejections, reverts, expiries and mutes. They name actions and not patches, so
+ * they outlast a change of catalog, and a held action cannot come back as another's sibling.
+ */
+final class Holds {
+  /**
+   * One decision against automatic grants.
+   *
+   * @param action the one that was denied
+   * @param patchActions all that the finding's patch would allow
+   */
+  record Hold(
+      String findingId,
+      Kind kind,
+      String action,
+      List<String> patchActions,
+      String actor,
+      Instant at,
+      @Nullable Instant until) {
+
+    private boolean touches(Decision decision) {
+      List<String> wanted = lowerCase(decision.action(), actionsOf(decision));
+      return lowerCase(action, patchActions).stream()
+          .anyMatch(held -> wanted.stream().anyMatch(other -> Glob.overlaps(held, other)));
+    }
+  }
+
+  private final Store.Key key;
+  private final long revision;
+  private final List<Hold> holds;
+  private boolean changed;
+
+  private Holds(Store.Key key, Store.@Nullable Item item, Instant now) {
+    this.key = key;
+    this.revision = Items.revision(item);
+    this.holds = new ArrayList<>(Fields.list(Items.body(item).path("holds"), Holds::read));
+    holds.removeIf(hold -> hold.until() != null && !hold.until().isAfter(now));
+  }
+
+  static Holds on(Decision decision, Store store, Instant now) {
+    String principal = String.valueOf(decision.principal());
+    Store.Key key =
+        Items.holds(PrincipalArn.parse(principal).map(Items::nameOf).orElse(Sha256.hex(principal)));
+    return new Holds(key, store.get(key).orElse(null), now);
+  }
+
+  /** The holds that keep the decision's patch from being automatic. */
+  List<Hold> against(Decision decision) {
+    return holds.stream().filter(hold -> hold.touches(decision)).toList();
+  }
+
+  Optional<Instant> mutedUntil(Decision decision) {
+    return holds.stream()
+        .filter(hold -> hold.action().equalsIgnoreCase(String.valueOf(decision.action())))
+        .flatMap(hold -> Stream.ofNullable(hold.until()))
+        .max(Comparator.naturalOrder());
+  }
+
+  void place(Decision decision, Kind kind, String actor, Instant now, @Nullable Instant until) {
+    String id = decision.id();
+    holds.removeIf(hold -> hold.findingId().equals(id) && hold.kind() == kind);
+    String action = String.valueOf(decision.action());
+    holds.add(new Hold(id, kind, action, actionsOf(decision), actor, now, until));
+    changed = true;
+  }
+
+  /** Lifts a finding's own holds, once people have approved it after all. A mute runs on. */
+  void lift(String findingId) {
+    changed |= holds.removeIf(h -> h.findingId().equals(findingId) && h.kind() != Kind.MUTED);
+  }
+
+  /** Saves them, or where they are unchanged makes sure that they still are. */
+  Store.Write write() {
+    if (!changed) {
+      return new Store.Check(key, revision);
+    }
+    ObjectNode body = Json.object();
+    ArrayNode array = body.putArray("holds");
+    for (Hold hold : holds) {
+      array
+          .addObject()
+          .put("findingId", hold.findingId())
+          .put("kind", hold.kind().code())
+          .put("action", hold.action())
+          .put("actor", hold.actor())
+          .put("at", hold.at().toString())
+          .put("until", Objects.toString(hold.until(), null))
+          .set("patchActions", Json.array(hold.patchActions()));
+    }
+    return Items.put(key, revision, body);
+  }
+
+  private static Hold read(JsonNode node) {
+    return new Hold(
+        node.path("findingId").asText(),
+        Coded.parse(Kind.class, "kind of hold", node.path("kind").asText()),
+        node.path("action").asText(),
+        Json.strings(node.path("patchActions")),
+        node.path("actor").asText(),
+        Fields.requiredInstant(node, "at"),
+        Fields.instant(node, "until"));
+  }
+
+  private static List<String> actionsOf(Decision decision) {
+    Patch patch = decision.patch();
+    return patch == null ? List.of() : patch.document().actions();
+  }
+
+  private static List<String> lowerCase(@Nullable String action, List<String> others) {
+    return Stream.concat(Stream.ofNullable(action), others.stream())
+        .map(name -> name.toLowerCase(Locale.ROOT))
+        .toList();
+  }
+}

@@ -1,0 +1,81 @@
+package io.iamend.remediation;
+
+import io.iamend.denial.Caller;
+import io.iamend.config.Configuration;
+import io.iamend.denial.Denial;
+import io.iamend.denial.DenialJson;
+import java.time.Duration;
+import io.iamend.triage.Finding;
+import io.iamend.triage.FindingJson;
+import io.iamend.text.InputException;
+import java.time.Instant;
+import io.iamend.text.Json;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Objects;
+import io.iamend.triage.Verdict;
+/**
+ * What triage saw of one finding. Triage can write anything here, so it is evidence to check.
+ *
+ * @param witness one denial from which the decision can be computed again
+ * @param forwardedAt when triage last chose to tell the writer
+ */
+record Observation(Finding finding, Denial witness, String account, Instant forwardedAt) {
+  private static final Duration FORWARD_EVERY = Duration.ofMinutes(1);
+
+  /** Adds later repeats. The writer hears of news at once, and of mere repeats once a minute. */
+  Observation plus(Observation repeats) {
+    Finding merged = repeats.finding.plus(finding);
+    boolean otherIncarnation = !Objects.equals(uniqueId(witness), uniqueId(repeats.witness));
+    boolean replace =
+        otherIncarnation
+            ? !time(repeats.witness).isBefore(time(witness))
+            : merged.decision().equals(repeats.finding.decision());
+    boolean news =
+        (otherIncarnation && replace)
+            || merged.decision().verdict() != finding.decision().verdict()
+            || !repeats.forwardedAt.isBefore(forwardedAt.plus(FORWARD_EVERY));
+    return new Observation(
+        merged,
+        replace ? repeats.witness : witness,
+        account,
+        news ? repeats.forwardedAt : forwardedAt);
+  }
+
+  /** Whether it gets a case and an alert, and not only a count. */
+  boolean deservesCase(Configuration configuration) {
+    return finding.decision().verdict() != Verdict.UNKNOWN_PRINCIPAL
+        || configuration.alerts().unknownPrincipals();
+  }
+
+  static @Nullable String uniqueId(Denial denial) {
+    return denial.caller() instanceof Caller.Iam iam ? iam.uniqueId() : null;
+  }
+
+  private static Instant time(Denial denial) {
+    return Objects.requireNonNullElse(denial.occurrence().time(), Instant.EPOCH);
+  }
+
+  ObjectNode toJson() {
+    ObjectNode node =
+        Json.object().put("account", account).put("forwardedAt", forwardedAt.toString());
+    node.set("finding", FindingJson.write(finding));
+    return node.set("witness", DenialJson.write(witness));
+  }
+
+  static Observation read(Store.Item item) {
+    return Items.read(
+        item,
+        node -> {
+          Finding finding = FindingJson.read(node.path("finding"));
+          if (!finding.id().equals(item.key().sort())) {
+            throw new InputException("its content does not match its id");
+          }
+          return new Observation(
+              finding,
+              DenialJson.read(node.path("witness")),
+              node.path("account").asText(),
+              Fields.requiredInstant(node, "forwardedAt"));
+        });
+  }
+}

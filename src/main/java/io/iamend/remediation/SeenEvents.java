@@ -1,0 +1,54 @@
+package io.iamend.remediation;
+
+import java.time.temporal.ChronoUnit;
+import java.time.Duration;
+import java.time.Instant;
+import io.iamend.text.Json;
+import java.util.LinkedHashSet;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Objects;
+import java.util.Set;
+import io.iamend.text.Sha256;
+/**
+ * The events already counted for one source in one minute of event time. Holding them together
+ * keeps the number of items independent of the number of events.
+ */
+final class SeenEvents {
+  private static final int DIGITS = 12;
+  // An item holds 400 KB. Past this many, events are counted and a redelivery would count again.
+  private static final int CAPACITY = 25_000;
+  // A day longer than a dead letter can wait to be redriven.
+  private static final Duration KEPT = Duration.ofDays(15);
+
+  private final Store.Key key;
+  private final long revision;
+  private final Set<String> digests = new LinkedHashSet<>();
+
+  SeenEvents(Store.Key key, Store.@Nullable Item item) {
+    this.key = key;
+    this.revision = Items.revision(item);
+    String packed = Items.body(item).path("events").asText();
+    for (int at = 0; at + DIGITS <= packed.length(); at += DIGITS) {
+      digests.add(packed.substring(at, at + DIGITS));
+    }
+  }
+
+  static Store.Key keyOf(Hearing hearing) {
+    Instant time = Objects.requireNonNullElse(hearing.denial().occurrence().time(), Instant.EPOCH);
+    return Items.seenEvents(hearing.source(), time.truncatedTo(ChronoUnit.MINUTES).toString());
+  }
+
+  /** Notes the event, and says whether it is new. */
+  boolean add(Hearing hearing) {
+    String eventId =
+        Objects.requireNonNullElse(hearing.denial().occurrence().eventId(), hearing.messageId());
+    String digest = Sha256.hex(eventId).substring(0, DIGITS);
+    return digests.size() < CAPACITY ? digests.add(digest) : !digests.contains(digest);
+  }
+
+  Store.Write write(Instant now) {
+    ObjectNode body = Json.object().put("events", String.join("", digests));
+    return Items.put(key, revision, body, now.plus(KEPT));
+  }
+}
