@@ -1,0 +1,36 @@
+package io.iamend.lambda;
+
+import io.iamend.remediation.Command;
+import io.iamend.aws.CommandSigner;
+import io.iamend.aws.CommandVerifier;
+import java.util.function.Function;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+/** Takes the CLI's signed commands. It has no URL, and believes nothing but STS about the caller. */
+public final class ApprovalHandler extends JsonHandler {
+  public ApprovalHandler() {
+    this(Wiring.fromEnvironment());
+  }
+
+  ApprovalHandler(Wiring wiring) {
+    super(wiring, ApprovalHandler::assemble);
+  }
+
+  private static Function<String, JsonNode> assemble(Wiring wiring) {
+    var verifier =
+        new CommandVerifier(
+            wiring.clients(),
+            wiring.required("IAMEND_STACK_ID"),
+            wiring.replayGuard(),
+            wiring.clock(),
+            wiring.operations());
+    return payload -> verifier.answer(payload).toJson();
+  }
+
+  @Override
+  List<String> rehearsals(Wiring offline) {
+    String id = Priming.openCase(offline);
+    var signer = new CommandSigner(offline.clients(), offline.required("IAMEND_STACK_ID"));
+    return List.of(signer.sign(Command.revert(id)));
+  }
+}

@@ -1,0 +1,55 @@
+package io.iamend.lambda;
+
+import com.amazonaws.services.lambda.runtime.Context;
+import java.util.function.Function;
+import java.io.IOException;
+import java.io.InputStream;
+import io.iamend.text.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.io.OutputStream;
+import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
+import io.iamend.text.TextFiles;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.crac.Core;
+import org.crac.Resource;
+
+/** What the handlers share: JSON in and out, metrics after each call, and SnapStart priming. */
+public abstract class JsonHandler implements RequestStreamHandler, Resource {
+  private final Wiring wiring;
+  private final Function<Wiring, Function<String, JsonNode>> assemble;
+  private final Function<String, JsonNode> work;
+
+  /** {@code assemble} makes the function that answers a payload. It must do no I/O itself. */
+  JsonHandler(Wiring wiring, Function<Wiring, Function<String, JsonNode>> assemble) {
+    this.wiring = wiring;
+    this.assemble = assemble;
+    this.work = assemble.apply(wiring);
+    Core.getGlobalContext().register(this);
+  }
+
+  @Override
+  public void handleRequest(InputStream input, OutputStream output, @Nullable Context context)
+      throws IOException {
+    try {
+      JsonNode answer = work.apply(TextFiles.decode(input.readAllBytes()));
+      output.write(Json.compact(answer).getBytes(UTF_8));
+    } finally {
+      wiring.telemetry().flush();
+    }
+  }
+
+  /** Payloads that take this handler down its usual paths, for {@link Priming}. */
+  abstract List<String> rehearsals(Wiring offline);
+
+  @Override
+  public void beforeCheckpoint(org.crac.Context<? extends Resource> context) {
+    Priming.run(wiring, assemble, this::rehearsals);
+  }
+
+  @Override
+  public void afterRestore(org.crac.Context<? extends Resource> context) {
+    // The snapshot holds no credentials, secrets or connections, so there is nothing to renew.
+  }
+}

@@ -1,0 +1,42 @@
+package io.iamend.lambda;
+
+import java.util.ArrayList;
+import io.iamend.aws.AwsClients;
+import io.iamend.remediation.Channel;
+import io.iamend.aws.EventBridgeChannel;
+import software.amazon.awssdk.services.eventbridge.EventBridgeClient;
+import java.util.function.Function;
+import io.iamend.text.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import io.iamend.remediation.Notifier;
+import io.iamend.aws.SnsChannel;
+import software.amazon.awssdk.services.sns.SnsClient;
+/** Takes subjects from the notifier's queue, and delivers what the outbox holds for them. */
+public final class NotifierHandler extends JsonHandler {
+  public NotifierHandler() {
+    this(Wiring.fromEnvironment());
+  }
+
+  NotifierHandler(Wiring wiring) {
+    super(wiring, NotifierHandler::assemble);
+  }
+
+  private static Function<String, JsonNode> assemble(Wiring wiring) {
+    AwsClients clients = wiring.clients();
+    List<Channel> channels = new ArrayList<>();
+    channels.add(
+        new SnsChannel(
+            clients.build(SnsClient.builder()), wiring.required("IAMEND_TOPIC"), wiring.stack()));
+    channels.add(
+        new EventBridgeChannel(clients.build(EventBridgeClient.builder()), wiring.stack()));
+    var notifier = new Notifier(wiring.ports(), channels);
+    return payload ->
+        SqsBatch.read(Json.parse(payload)).forEachSubject(wiring.telemetry(), notifier::deliver);
+  }
+
+  @Override
+  List<String> rehearsals(Wiring offline) {
+    return List.of(Priming.sqsEvent(Priming.openCase(offline)));
+  }
+}

@@ -1,0 +1,117 @@
+package io.iamend.lambda;
+
+import io.iamend.policy.Arn;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import io.iamend.aws.AwsClients;
+import io.iamend.catalog.Catalog;
+import io.iamend.config.Configuration;
+import java.util.function.Function;
+import io.iamend.remediation.Hearing;
+import io.iamend.remediation.Intake;
+import io.iamend.text.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import io.iamend.remediation.Writer;
+/**
+ * Runs a handler before the snapshot, so that its classes are loaded and compiled in it. The run
+ * uses a second set of clients on {@link OfflineAws} and is then dropped: it opens no connection,
+ * fetches no credentials or secret, and writes nothing.
+ */
+final class Priming {
+  static final String ROLE = "nodes.priming.k8s.local";
+  private static final int ROUNDS = 3;
+
+  private Priming() {}
+
+  static void run(
+      Wiring real,
+      Function<Wiring, Function<String, JsonNode>> assemble,
+      Function<Wiring, List<String>> payloads) {
+    try {
+      Catalog catalog = real.configuration().catalog();
+      catalog.profileNames().forEach(catalog::profile);
+      for (int round = 0; round < ROUNDS; round++) {
+        Wiring offline = offline(real, catalog);
+        Function<String, JsonNode> work = assemble.apply(offline);
+        for (String payload : payloads.apply(offline)) {
+          JsonNode answer = work.apply(payload);
+          if (!answer.path("batchItemFailures").isEmpty()) {
+            throw new IllegalStateException("a rehearsal failed: " + answer);
+          }
+        }
+        offline.telemetry().flush();
+      }
+    } catch (RuntimeException e) {
+      // A slow first event is better than a version that cannot be published.
+      real.telemetry().failure("priming-failed", "snapshot", e);
+    }
+  }
+
+  private static Wiring offline(Wiring real, Catalog catalog) {
+    String role = roleArn(real);
+    String yaml =
+        """
+        version: 1
+        principals: [{match: "%1$s", profile: kops/node}]
+        scopes: [{name: priming, principals: ["%1$s"], actions: ["ec2:Describe*"], mode: auto}]
+        """
+            .formatted(role);
+    Configuration configuration = ConfigurationReader.parse(yaml, "priming", catalog);
+    var clients =
+        new AwsClients(
+            real.clients().region(),
+            StaticCredentialsProvider.create(AwsBasicCredentials.create("priming", "priming")),
+            new OfflineAws(role),
+            null);
+    return real.rehearsal(clients, () -> configuration, role);
+  }
+
+  static ObjectNode denial(Wiring offline) {
+    ObjectNode event = Json.object().put("account", offline.ports().fence().account());
+    event
+        .putObject("detail")
+        .put("eventID", "priming")
+        .put("eventTime", offline.clock().instant().toString())
+        .put("eventSource", "ec2.amazonaws.com")
+        .put("eventName", "DescribeInstances")
+        .put("awsRegion", offline.clients().region().id())
+        .put("errorCode", "Client.UnauthorizedOperation")
+        .put(
+            "errorMessage",
+            "User: %s is not authorized to perform: %2$s because no identity-based policy allows the %2$s action"
+                .formatted(roleArn(offline), "ec2:DescribeInstances"))
+        .putObject("userIdentity")
+        .put("type", "AssumedRole")
+        .putObject("sessionContext")
+        .putObject("sessionIssuer")
+        .put("type", "Role")
+        .put("arn", roleArn(offline));
+    return event;
+  }
+
+  /** Does triage's part, and returns the finding's id. */
+  static String recordFinding(Wiring offline) {
+    List<Hearing> hearings = Hearing.read("priming", denial(offline)).stream().toList();
+    return new Intake(offline.ports()).record(hearings).findings().get(0).id();
+  }
+
+  /** Does triage's part and the writer's, and returns the finding's id. */
+  static String openCase(Wiring offline) {
+    String id = recordFinding(offline);
+    new Writer(offline.ports(), offline.grants()).reconcile(id);
+    return id;
+  }
+
+  static String sqsEvent(String body) {
+    ObjectNode event = Json.object();
+    event.putArray("Records").addObject().put("messageId", "priming").put("body", body);
+    return Json.compact(event);
+  }
+
+  private static String roleArn(Wiring wiring) {
+    String partition = Arn.partitionOf(wiring.clients().region().id());
+    return "arn:" + partition + ":iam::" + wiring.ports().fence().account() + ":role/" + ROLE;
+  }
+}

@@ -1,0 +1,48 @@
+package io.iamend.lambda;
+
+import io.iamend.config.Configuration;
+import java.io.IOException;
+import io.iamend.text.InputException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import io.iamend.text.TextFiles;
+import java.io.UncheckedIOException;
+/**
+ * The configuration in the function's own jar, where no runtime role can change it. A bad one fails
+ * each use and not the start-up, so that reverts still work.
+ */
+final class ShippedConfiguration implements Supplier<Configuration> {
+  private static final String RESOURCE = "iamend.yaml";
+
+  private final @Nullable String file;
+  private @Nullable Configuration loaded;
+
+  /** {@code file}, where it is given, is read instead of the jar's copy. */
+  ShippedConfiguration(@Nullable String file) {
+    this.file = file;
+  }
+
+  @Override
+  public synchronized Configuration get() {
+    if (loaded == null) {
+      loaded =
+          file == null || file.isBlank()
+              ? ConfigurationReader.parse(fromJar(), RESOURCE, BundledCatalog.load())
+              : ConfigurationReader.read(Path.of(file), BundledCatalog.load());
+    }
+    return loaded;
+  }
+
+  private static String fromJar() {
+    try (InputStream in = ShippedConfiguration.class.getResourceAsStream("/" + RESOURCE)) {
+      if (in == null) {
+        throw new InputException("the jar has no " + RESOURCE + "; deploy target/iamend-lambda.jar");
+      }
+      return TextFiles.decode(in.readAllBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package io.iamend.lambda;
+
+import java.util.ArrayList;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import io.iamend.triage.Decision;
+import io.iamend.triage.Evidence;
+import io.iamend.triage.Finding;
+import io.iamend.triage.FindingJson;
+import java.util.function.Function;
+import io.iamend.remediation.Hearing;
+import io.iamend.remediation.Intake;
+import io.iamend.text.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Objects;
+import io.iamend.text.Sha256;
+import io.iamend.remediation.Telemetry;
+import software.amazon.awssdk.services.sqs.model.MessageAttributeValue;
+
+/** Takes denials from the event queue, or one bare EventBridge event. */
+public final class TriageHandler extends JsonHandler {
+  private static final int LONGEST_REASON = 500;
+
+  public TriageHandler() {
+    this(Wiring.fromEnvironment());
+  }
+
+  TriageHandler(Wiring wiring) {
+    super(wiring, TriageHandler::assemble);
+  }
+
+  private static Function<String, JsonNode> assemble(Wiring wiring) {
+    var intake = new Intake(wiring.ports());
+    return payload -> {
+      JsonNode event = Json.parse(payload);
+      return event.has("Records")
+          ? batch(SqsBatch.read(event), intake, wiring)
+          : single(event, intake, wiring);
+    };
+  }
+
+  private static JsonNode batch(SqsBatch batch, Intake intake, Wiring wiring) {
+    List<Hearing> hearings = new ArrayList<>();
+    List<String> retry = new ArrayList<>();
+    for (SqsBatch.Message message : batch.messages()) {
+      try {
+        Hearing.read(message.id(), Json.parse(message.body())).ifPresent(hearings::add);
+      } catch (RuntimeException e) {
+        if (!deadLetter(message, e, wiring)) {
+          retry.add(message.id());
+        }
+      }
+    }
+    retry.addAll(intake.record(hearings).retry());
+    return SqsBatch.answer(retry, wiring.telemetry());
+  }
+
+  /** No retry can mend a malformed message, so it goes to the dead letters at once. */
+  private static boolean deadLetter(SqsBatch.Message message, RuntimeException why, Wiring wiring) {
+    wiring.telemetry().count(Telemetry.Metric.MALFORMED_EVENTS, 1);
+    wiring.telemetry().failure("malformed-event", message.id(), why);
+    String reason = String.valueOf(why.getMessage()).replaceAll("[^ -~]", " ");
+    var attribute =
+        MessageAttributeValue.builder()
+            .dataType("String")
+            .stringValue(reason.substring(0, Math.min(reason.length(), LONGEST_REASON)))
+            .build();
+    try {
+      wiring
+          .sqs()
+          .sendMessage(
+              r ->
+                  r.queueUrl(wiring.required("IAMEND_DEAD_LETTER_QUEUE"))
+                      .messageBody(message.body())
+                      .messageAttributes(Map.of("reason", attribute)));
+      return true;
+    } catch (RuntimeException e) {
+      wiring.telemetry().failure("dead-letter-failed", message.id(), e);
+      return false;
+    }
+  }
+
+  /**
+   * An event that the stack would not record, such as an example from another account under {@code
+   * sam local invoke}, is still decided, with no call to AWS.
+   */
+  private static JsonNode single(JsonNode event, Intake intake, Wiring wiring) {
+    String id = Objects.requireNonNullElse(Json.text(event, "id"), Sha256.hex(event.toString()));
+    List<Hearing> hearings = Hearing.read(id, event).stream().toList();
+    Intake.Result result = intake.record(hearings);
+    if (!result.retry().isEmpty()) {
+      throw new IllegalStateException("the denial could not be recorded; the log has the cause");
+    }
+    ObjectNode answer = Json.object().put("recorded", !result.findings().isEmpty());
+    ArrayNode findings = answer.putArray("findings");
+    result.findings().forEach(finding -> findings.add(FindingJson.write(finding)));
+    if (findings.isEmpty()) {
+      for (Hearing hearing : hearings) {
+        Decision decision = Triage.decide(hearing.denial(), Evidence.NONE, wiring.configuration());
+        findings.add(FindingJson.write(Finding.of(decision, hearing.denial())));
+      }
+    }
+    return answer;
+  }
+
+  @Override
+  List<String> rehearsals(Wiring offline) {
+    return List.of(Priming.sqsEvent(Json.compact(Priming.denial(offline))));
+  }
+}

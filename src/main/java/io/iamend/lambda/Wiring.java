@@ -1,0 +1,167 @@
+package io.iamend.lambda;
+
+import io.iamend.aws.AccountIam;
+import java.util.Arrays;
+import io.iamend.aws.AwsClients;
+import io.iamend.aws.CloudWatchLog;
+import io.iamend.config.Configuration;
+import io.iamend.remediation.Desk;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import io.iamend.aws.DynamoStore;
+import io.iamend.remediation.Fence;
+import io.iamend.remediation.Findings;
+import io.iamend.remediation.Grants;
+import io.iamend.text.InputException;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import io.iamend.remediation.Operations;
+import java.util.Optional;
+import java.io.OutputStream;
+import io.iamend.remediation.Ports;
+import java.io.PrintStream;
+import io.iamend.remediation.ReplayGuard;
+import io.iamend.remediation.Secrets;
+import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
+import io.iamend.aws.SecretsReader;
+import java.util.Set;
+import software.amazon.awssdk.services.sqs.SqsClient;
+import io.iamend.aws.SqsWorkQueue;
+import java.util.function.Supplier;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** Builds a function's services from the environment that the template gives it. */
+final class Wiring {
+  private final Map<String, String> environment;
+  private final AwsClients clients;
+  private final Supplier<Configuration> configuration;
+  private final CloudWatchLog telemetry;
+  private final InstantSource clock;
+  private final SqsClient sqs;
+  private final AccountIam iam;
+  private final Ports ports;
+
+  Wiring(
+      Map<String, String> environment,
+      AwsClients clients,
+      Supplier<Configuration> configuration,
+      PrintStream log,
+      InstantSource clock) {
+    this.environment = Map.copyOf(environment);
+    this.clients = clients;
+    this.configuration = configuration;
+    this.clock = clock;
+    this.telemetry = new CloudWatchLog(log, stack(), clock);
+    this.sqs = clients.build(SqsClient.builder());
+    var fence =
+        new Fence(
+            required("IAMEND_ACCOUNT"),
+            Set.copyOf(list("IAMEND_MEMBER_ACCOUNTS")),
+            setting("IAMEND_ORGANIZATION").isPresent(),
+            list("IAMEND_WRITABLE_PRINCIPALS"),
+            setting("IAMEND_REQUIRED_BOUNDARY").orElse(null));
+    this.iam = new AccountIam(clients, fence);
+    this.ports =
+        new Ports(
+            new DynamoStore(
+                clients.build(DynamoDbClient.builder()),
+                required("IAMEND_FINDINGS_TABLE"),
+                required("IAMEND_LEDGER_TABLE"),
+                required("IAMEND_OUTBOX_TABLE")),
+            iam,
+            new SqsWorkQueue(sqs, required("IAMEND_WRITER_QUEUE")),
+            new SqsWorkQueue(sqs, required("IAMEND_NOTIFIER_QUEUE")),
+            configuration,
+            fence,
+            telemetry,
+            clock);
+  }
+
+  static Wiring fromEnvironment() {
+    Map<String, String> environment = System.getenv();
+    return new Wiring(
+        environment,
+        AwsClients.fromEnvironment(),
+        new ShippedConfiguration(environment.get("IAMEND_CONFIG")),
+        System.out,
+        InstantSource.system());
+  }
+
+  /**
+   * A copy with other clients and no log. It has the stack's own settings only, so Slack and GitHub,
+   * which those clients do not stand in for, are off.
+   */
+  Wiring rehearsal(AwsClients offline, Supplier<Configuration> other, String writable) {
+    Map<String, String> settings = new HashMap<>(environment);
+    settings.keySet().removeIf(name -> !name.startsWith("IAMEND_") || name.contains("SECRET"));
+    settings.remove("IAMEND_REQUIRED_BOUNDARY");
+    settings.put("IAMEND_WRITABLE_PRINCIPALS", writable);
+    var nowhere = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
+    return new Wiring(settings, offline, other, nowhere, clock);
+  }
+
+  Ports ports() {
+    return ports;
+  }
+
+  Grants grants() {
+    return iam;
+  }
+
+  Operations operations() {
+    return new Desk(ports);
+  }
+
+  ReplayGuard replayGuard() {
+    return ReplayGuard.in(ports.store());
+  }
+
+  Findings findings() {
+    return new Findings(ports.store());
+  }
+
+  Secrets secrets() {
+    return new SecretsReader(clients.build(SecretsManagerClient.builder()), clock);
+  }
+
+  /** Throws {@link InputException} if the file is bad. */
+  Configuration configuration() {
+    return configuration.get();
+  }
+
+  CloudWatchLog telemetry() {
+    return telemetry;
+  }
+
+  InstantSource clock() {
+    return clock;
+  }
+
+  AwsClients clients() {
+    return clients;
+  }
+
+  SqsClient sqs() {
+    return sqs;
+  }
+
+  String stack() {
+    return required("IAMEND_STACK");
+  }
+
+  Optional<String> setting(String name) {
+    return Optional.ofNullable(environment.get(name)).map(String::strip).filter(v -> !v.isEmpty());
+  }
+
+  String required(String name) {
+    return setting(name)
+        .orElseThrow(() -> new InputException("environment variable " + name + " is not set"));
+  }
+
+  private List<String> list(String name) {
+    return setting(name).stream()
+        .flatMap(value -> Arrays.stream(value.split(",")))
+        .map(String::strip)
+        .filter(value -> !value.isEmpty())
+        .toList();
+  }
+}
