@@ -43,6 +43,11 @@ Parameters:
     Default: ""
     AllowedPattern: ^$|^o-[a-z0-9]{10,32}$
     Description: Accepts every account of this organization, in place of MemberAccounts. Optional.
+  UseSnapStart:
+    Type: String
+    Default: "true"
+    AllowedValues: ["true", "false"]
+    Description: Set it to false in a region that has no Lambda SnapStart.
 
 Rules:
   WritesNeedABoundaryOrAWaiver:
@@ -55,6 +60,7 @@ Rules:
           WritablePrincipals needs RequiredBoundary, or AllowWritesWithoutBoundary set to true.
 
 Conditions:
+  SnapStartEnabled: !Equals [!Ref UseSnapStart, "true"]
   HasAlertEmail: !Not [!Equals [!Ref AlertEmail, ""]]
   HasBoundary: !Not [!Equals [!Ref RequiredBoundary, ""]]
   WritesEnabled: !And
@@ -70,7 +76,7 @@ Globals:
     Runtime: java21
     MemorySize: 1024
     AutoPublishAlias: live
-    SnapStart: {ApplyOn: PublishedVersions}
+    SnapStart: {ApplyOn: !If [SnapStartEnabled, PublishedVersions, None]}
     LoggingConfig: {LogGroup: !Ref LogGroup}
     Environment:
       Variables:

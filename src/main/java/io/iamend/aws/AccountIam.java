@@ -1,23 +1,23 @@
 package io.iamend.aws;
 
 import io.iamend.policy.Arn;
-import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import io.iamend.policy.IamRecord;
+import io.iamend.policy.NamedPolicy;
+import io.iamend.policy.PolicyDocument;
+import io.iamend.policy.PrincipalArn;
 import io.iamend.remediation.Directory;
 import io.iamend.remediation.Fence;
 import io.iamend.remediation.Grants;
-import java.util.HashMap;
-import software.amazon.awssdk.services.iam.IamClient;
-import io.iamend.policy.IamRecord;
-import io.iamend.text.InputException;
-import java.util.Map;
-import io.iamend.policy.NamedPolicy;
-import java.util.Optional;
-import io.iamend.policy.PolicyDocument;
-import io.iamend.policy.PrincipalArn;
 import io.iamend.remediation.RefusedException;
+import io.iamend.text.InputException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import software.amazon.awssdk.services.sts.StsClient;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.iam.model.NoSuchEntityException;
+import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 
 /**

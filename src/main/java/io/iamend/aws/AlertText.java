@@ -1,15 +1,16 @@
 package io.iamend.aws;
 
-import io.iamend.triage.Decision;
-import io.iamend.text.Json;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.iamend.triage.Patch;
-import java.util.regex.Pattern;
 import io.iamend.policy.PolicyJson;
 import io.iamend.remediation.State;
 import io.iamend.remediation.TrackedFinding;
 import io.iamend.remediation.Transition;
+import io.iamend.text.Json;
+import io.iamend.triage.Decision;
+import io.iamend.triage.Patch;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** A change as plain text that reads well as email. */
 final class AlertText {
   private static final int LONGEST_SUBJECT = 99;
@@ -72,7 +73,9 @@ final class AlertText {
         || (change.kind() != Transition.Kind.OPENED && change.kind() != Transition.Kind.UPDATED)) {
       return change.kind().code();
     }
-    return state == State.OPEN && decision.scope() == null ? decision.verdict().code() : state.code();
+    return state == State.OPEN && decision.scope() == null
+        ? decision.verdict().code()
+        : state.code();
   }
 
   private static String nextSteps(TrackedFinding tracked, String stack) {

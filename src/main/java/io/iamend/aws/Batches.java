@@ -3,6 +3,7 @@ package io.iamend.aws;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+
 /** Cuts a list to the size that an AWS batch call takes. */
 final class Batches {
   private Batches() {}

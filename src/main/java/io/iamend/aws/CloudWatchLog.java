@@ -1,17 +1,18 @@
 package io.iamend.aws;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.EnumMap;
-import java.time.InstantSource;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.remediation.Telemetry;
 import io.iamend.text.Json;
+import java.io.PrintStream;
+import java.time.InstantSource;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.PrintStream;
-import io.iamend.remediation.Telemetry;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+
 /** Writes JSON lines to a function's log. CloudWatch takes metrics from them, with no API call. */
 public final class CloudWatchLog implements Telemetry {
   private static final int LONGEST_VALUE = 2_000;

@@ -1,12 +1,12 @@
 package io.iamend.aws;
 
-import java.time.Clock;
-import io.iamend.remediation.Command;
-import software.amazon.awssdk.http.ContentStreamProvider;
-import io.iamend.text.Json;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import software.amazon.awssdk.http.SdkHttpRequest;
+import io.iamend.remediation.Command;
+import io.iamend.text.Json;
+import java.time.Clock;
 import java.util.UUID;
+import software.amazon.awssdk.http.ContentStreamProvider;
+import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 import software.amazon.awssdk.http.auth.spi.signer.HttpSigner;
 

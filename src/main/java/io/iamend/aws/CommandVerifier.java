@@ -1,33 +1,35 @@
 package io.iamend.aws;
 
-import software.amazon.awssdk.http.AbortableInputStream;
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.iamend.remediation.Command;
-import software.amazon.awssdk.http.ContentStreamProvider;
-import java.time.DateTimeException;
-import java.time.format.DateTimeFormatter;
-import java.time.Duration;
-import software.amazon.awssdk.http.HttpExecuteRequest;
-import software.amazon.awssdk.http.HttpExecuteResponse;
-import java.io.IOException;
 import io.iamend.remediation.Identity;
+import io.iamend.remediation.Operations;
+import io.iamend.remediation.Outcome;
+import io.iamend.remediation.ReplayGuard;
 import io.iamend.text.InputException;
+import io.iamend.text.Json;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import io.iamend.text.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
-import io.iamend.remediation.Operations;
-import io.iamend.remediation.Outcome;
 import java.util.regex.Pattern;
-import io.iamend.remediation.ReplayGuard;
+import software.amazon.awssdk.http.AbortableInputStream;
+import software.amazon.awssdk.http.ContentStreamProvider;
+import software.amazon.awssdk.http.HttpExecuteRequest;
+import software.amazon.awssdk.http.HttpExecuteResponse;
 import software.amazon.awssdk.http.SdkHttpRequest;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-import java.time.ZoneOffset;
+
 /** Has STS say who signed a {@link CommandSigner}'s payload, and then carries out its command. */
 public final class CommandVerifier {
   /** All that is taken from the caller. The address, the body and the hash never are. */

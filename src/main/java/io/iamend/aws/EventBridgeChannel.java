@@ -1,12 +1,12 @@
 package io.iamend.aws;
 
-import io.iamend.remediation.Channel;
-import software.amazon.awssdk.services.eventbridge.EventBridgeClient;
-import io.iamend.text.Json;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.remediation.Channel;
 import io.iamend.remediation.TrackedFinding;
 import io.iamend.remediation.Transition;
+import io.iamend.text.Json;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.eventbridge.EventBridgeClient;
 import software.amazon.awssdk.services.eventbridge.model.PutEventsRequestEntry;
 
 /** Announces changes on the default bus, in the form that docs/event.schema.json describes. */

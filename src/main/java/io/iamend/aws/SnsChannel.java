@@ -1,13 +1,13 @@
 package io.iamend.aws;
 
 import io.iamend.remediation.Channel;
+import io.iamend.remediation.TrackedFinding;
+import io.iamend.remediation.Transition;
 import io.iamend.triage.Decision;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.sns.SnsClient;
-import io.iamend.remediation.TrackedFinding;
-import io.iamend.remediation.Transition;
 import software.amazon.awssdk.services.sns.model.MessageAttributeValue;
 
 /** Announces changes on a topic, with attributes for subscription filters. */

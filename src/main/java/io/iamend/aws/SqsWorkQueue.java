@@ -1,10 +1,10 @@
 package io.iamend.aws;
 
+import io.iamend.remediation.WorkQueue;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import software.amazon.awssdk.services.sqs.SqsClient;
-import io.iamend.remediation.WorkQueue;
 import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequestEntry;
 
 /** A queue whose messages are bare subjects, such as a finding's id. */

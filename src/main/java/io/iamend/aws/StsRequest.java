@@ -1,13 +1,13 @@
 package io.iamend.aws;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.remediation.Command;
 import io.iamend.text.Json;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.text.Sha256;
+import java.net.URI;
+import java.util.stream.Stream;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
-import io.iamend.text.Sha256;
-import java.util.stream.Stream;
-import java.net.URI;
 import software.amazon.awssdk.services.sts.endpoints.StsEndpointProvider;
 
 /** The GetCallerIdentity request that the CLI signs and the approval function sends. */
@@ -47,6 +47,7 @@ final class StsRequest {
                 StsEndpointProvider.defaultProvider()
                     .resolveEndpoint(p -> p.region(clients.region()))
                     .join()
-                    .url());
+                    .endpointUrl()
+                    .toUri());
   }
 }

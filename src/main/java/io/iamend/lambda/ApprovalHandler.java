@@ -1,12 +1,15 @@
 package io.iamend.lambda;
 
-import io.iamend.remediation.Command;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.iamend.aws.CommandSigner;
 import io.iamend.aws.CommandVerifier;
-import java.util.function.Function;
-import com.fasterxml.jackson.databind.JsonNode;
+import io.iamend.remediation.Command;
 import java.util.List;
-/** Takes the CLI's signed commands. It has no URL, and believes nothing but STS about the caller. */
+import java.util.function.Function;
+
+/**
+ * Takes the CLI's signed commands. It has no URL, and believes nothing but STS about the caller.
+ */
 public final class ApprovalHandler extends JsonHandler {
   public ApprovalHandler() {
     this(Wiring.fromEnvironment());

@@ -1,19 +1,20 @@
 package io.iamend.lambda;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.amazonaws.services.lambda.runtime.Context;
-import java.util.function.Function;
+import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.iamend.text.Json;
+import io.iamend.text.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
-import io.iamend.text.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
-import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
-import io.iamend.text.TextFiles;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.List;
+import java.util.function.Function;
 import org.crac.Core;
 import org.crac.Resource;
+import org.jspecify.annotations.Nullable;
 
 /** What the handlers share: JSON in and out, metrics after each call, and SnapStart priming. */
 public abstract class JsonHandler implements RequestStreamHandler, Resource {

@@ -1,17 +1,18 @@
 package io.iamend.lambda;
 
-import java.util.ArrayList;
-import io.iamend.aws.AwsClients;
-import io.iamend.remediation.Channel;
-import io.iamend.aws.EventBridgeChannel;
-import software.amazon.awssdk.services.eventbridge.EventBridgeClient;
-import java.util.function.Function;
-import io.iamend.text.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import io.iamend.remediation.Notifier;
+import io.iamend.aws.AwsClients;
+import io.iamend.aws.EventBridgeChannel;
 import io.iamend.aws.SnsChannel;
+import io.iamend.remediation.Channel;
+import io.iamend.remediation.Notifier;
+import io.iamend.text.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import software.amazon.awssdk.services.eventbridge.EventBridgeClient;
 import software.amazon.awssdk.services.sns.SnsClient;
+
 /** Takes subjects from the notifier's queue, and delivers what the outbox holds for them. */
 public final class NotifierHandler extends JsonHandler {
   public NotifierHandler() {

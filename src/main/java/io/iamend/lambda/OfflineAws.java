@@ -1,25 +1,27 @@
 package io.iamend.lambda;
 
-import software.amazon.awssdk.http.AbortableInputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.text.Json;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLEncoder;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import software.amazon.awssdk.http.AbortableInputStream;
 import software.amazon.awssdk.http.ExecutableHttpRequest;
 import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.HttpExecuteResponse;
-import java.io.IOException;
-import java.io.InputStream;
-import io.iamend.text.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import java.util.regex.Matcher;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.SdkHttpResponse;
-import java.util.TreeMap;
-import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** An HTTP client that answers from memory, just well enough for {@link Priming}. */
 final class OfflineAws implements SdkHttpClient {
   private static final Pattern ACTION = Pattern.compile("(?:^|&)Action=(\\w+)");
@@ -114,7 +116,8 @@ final class OfflineAws implements SdkHttpClient {
         switch (action) {
           case "GetRole" ->
               "<Role><Arn>%s</Arn><RoleName>%s</RoleName><RoleId>AROAPRIMING</RoleId>%s</Role>"
-                  .formatted(roleArn, Priming.ROLE, "<CreateDate>2020-01-01T00:00:00Z</CreateDate>");
+                  .formatted(
+                      roleArn, Priming.ROLE, "<CreateDate>2020-01-01T00:00:00Z</CreateDate>");
           case "ListRolePolicies" -> "<PolicyNames><member>own</member></PolicyNames>";
           case "GetRolePolicy" -> "<PolicyDocument>" + POLICY + "</PolicyDocument>";
           case "GetCallerIdentity" -> "<Arn>" + roleArn + "</Arn>";

@@ -1,19 +1,21 @@
 package io.iamend.lambda;
 
-import io.iamend.policy.Arn;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.aws.AwsClients;
 import io.iamend.catalog.Catalog;
 import io.iamend.config.Configuration;
-import java.util.function.Function;
+import io.iamend.config.ConfigurationReader;
+import io.iamend.policy.Arn;
 import io.iamend.remediation.Hearing;
 import io.iamend.remediation.Intake;
-import io.iamend.text.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import io.iamend.remediation.Writer;
+import io.iamend.text.Json;
+import java.util.List;
+import java.util.function.Function;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+
 /**
  * Runs a handler before the snapshot, so that its classes are loaded and compiled in it. The run
  * uses a second set of clients on {@link OfflineAws} and is then dropped: it opens no connection,

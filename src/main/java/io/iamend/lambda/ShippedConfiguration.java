@@ -1,14 +1,17 @@
 package io.iamend.lambda;
 
+import io.iamend.catalog.BundledCatalog;
 import io.iamend.config.Configuration;
-import java.io.IOException;
+import io.iamend.config.ConfigurationReader;
 import io.iamend.text.InputException;
+import io.iamend.text.TextFiles;
+import java.io.IOException;
 import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.function.Supplier;
-import io.iamend.text.TextFiles;
-import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The configuration in the function's own jar, where no runtime role can change it. A bad one fails
  * each use and not the start-up, so that reverts still work.
@@ -38,7 +41,8 @@ final class ShippedConfiguration implements Supplier<Configuration> {
   private static String fromJar() {
     try (InputStream in = ShippedConfiguration.class.getResourceAsStream("/" + RESOURCE)) {
       if (in == null) {
-        throw new InputException("the jar has no " + RESOURCE + "; deploy target/iamend-lambda.jar");
+        throw new InputException(
+            "the jar has no " + RESOURCE + "; deploy target/iamend-lambda.jar");
       }
       return TextFiles.decode(in.readAllBytes());
     } catch (IOException e) {

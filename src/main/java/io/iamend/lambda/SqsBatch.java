@@ -1,17 +1,18 @@
 package io.iamend.lambda;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.Collection;
-import java.util.HashMap;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.remediation.Telemetry;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.function.Predicate;
-import io.iamend.remediation.Telemetry;
+
 /** An SQS event, and the answer that has only its failed messages delivered again. */
 record SqsBatch(List<Message> messages) {
   record Message(String id, String body) {}

@@ -1,10 +1,11 @@
 package io.iamend.lambda;
 
-import java.util.function.Function;
-import io.iamend.text.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import io.iamend.remediation.Sweep;
+import io.iamend.text.Json;
+import java.util.List;
+import java.util.function.Function;
+
 /** Runs the sweep, on a schedule. The event's content is ignored. */
 public final class SweepHandler extends JsonHandler {
   public SweepHandler() {

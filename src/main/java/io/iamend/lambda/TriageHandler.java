@@ -1,22 +1,23 @@
 package io.iamend.lambda;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.remediation.Hearing;
+import io.iamend.remediation.Intake;
+import io.iamend.remediation.Telemetry;
+import io.iamend.text.Json;
+import io.iamend.text.Sha256;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Evidence;
 import io.iamend.triage.Finding;
 import io.iamend.triage.FindingJson;
-import java.util.function.Function;
-import io.iamend.remediation.Hearing;
-import io.iamend.remediation.Intake;
-import io.iamend.text.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import io.iamend.triage.Triage;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Objects;
-import io.iamend.text.Sha256;
-import io.iamend.remediation.Telemetry;
+import java.util.function.Function;
 import software.amazon.awssdk.services.sqs.model.MessageAttributeValue;
 
 /** Takes denials from the event queue, or one bare EventBridge event. */

@@ -1,34 +1,37 @@
 package io.iamend.lambda;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.iamend.aws.AccountIam;
-import java.util.Arrays;
 import io.iamend.aws.AwsClients;
 import io.iamend.aws.CloudWatchLog;
+import io.iamend.aws.DynamoStore;
+import io.iamend.aws.SecretsReader;
+import io.iamend.aws.SqsWorkQueue;
 import io.iamend.config.Configuration;
 import io.iamend.remediation.Desk;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
-import io.iamend.aws.DynamoStore;
 import io.iamend.remediation.Fence;
 import io.iamend.remediation.Findings;
 import io.iamend.remediation.Grants;
-import io.iamend.text.InputException;
-import java.time.InstantSource;
-import java.util.List;
-import java.util.Map;
 import io.iamend.remediation.Operations;
-import java.util.Optional;
-import java.io.OutputStream;
 import io.iamend.remediation.Ports;
-import java.io.PrintStream;
 import io.iamend.remediation.ReplayGuard;
 import io.iamend.remediation.Secrets;
-import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
-import io.iamend.aws.SecretsReader;
+import io.iamend.text.InputException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.time.InstantSource;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import software.amazon.awssdk.services.sqs.SqsClient;
-import io.iamend.aws.SqsWorkQueue;
 import java.util.function.Supplier;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
+import software.amazon.awssdk.services.sqs.SqsClient;
+
 /** Builds a function's services from the environment that the template gives it. */
 final class Wiring {
   private final Map<String, String> environment;
@@ -87,8 +90,8 @@ final class Wiring {
   }
 
   /**
-   * A copy with other clients and no log. It has the stack's own settings only, so Slack and GitHub,
-   * which those clients do not stand in for, are off.
+   * A copy with other clients and no log. It has the stack's own settings only, so Slack and
+   * GitHub, which those clients do not stand in for, are off.
    */
   Wiring rehearsal(AwsClients offline, Supplier<Configuration> other, String writable) {
     Map<String, String> settings = new HashMap<>(environment);

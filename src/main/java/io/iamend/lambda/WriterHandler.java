@@ -1,10 +1,11 @@
 package io.iamend.lambda;
 
-import java.util.function.Function;
-import io.iamend.text.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import io.iamend.remediation.Writer;
+import io.iamend.text.Json;
+import java.util.List;
+import java.util.function.Function;
+
 /** Takes finding ids from the writer's queue. No other function may write IAM. */
 public final class WriterHandler extends JsonHandler {
   public WriterHandler() {

@@ -1,21 +1,22 @@
 package io.iamend.remediation;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.denial.Caller;
 import io.iamend.denial.Cause;
+import io.iamend.text.Json;
 import io.iamend.triage.Decision;
+import io.iamend.triage.Verdict;
 import java.time.Duration;
 import java.time.Instant;
-import io.iamend.text.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import java.util.TreeMap;
-import io.iamend.triage.Verdict;
-import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How many new findings one source has opened today. A pod can invent any number of names, so each
  * kind of finding has its own limit, and junk of one kind cannot crowd out another.
@@ -68,8 +69,8 @@ final class Allowance {
 
   /** The one finding that counts whatever a source is denied past its allowance. */
   static Decision overflow(Hearing hearing, Decision refused) {
-    boolean known = refused.verdict() != Verdict.UNKNOWN_PRINCIPAL;
     boolean named = hearing.denial().caller() instanceof Caller.Iam;
+    boolean known = named && !Observation.isUnknown(refused);
     return new Decision(
         named ? refused.principal() : "other callers in account " + hearing.account(),
         named ? refused.profile() : null,

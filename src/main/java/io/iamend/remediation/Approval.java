@@ -1,9 +1,10 @@
 package io.iamend.remediation;
 
-import java.time.Instant;
-import io.iamend.text.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.text.Json;
+import java.time.Instant;
+
 /** One person's consent to the patch, principal and scope of the case that holds it. */
 record Approval(String person, Identity identity, Instant at) {
   String actor() {

@@ -2,11 +2,12 @@ package io.iamend.remediation;
 
 import io.iamend.config.Approver;
 import io.iamend.config.Configuration;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.iamend.policy.PrincipalArn;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Tells which listed person an identity belongs to. */
 final class Approvers {
   private Approvers() {}

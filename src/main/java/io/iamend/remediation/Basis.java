@@ -1,17 +1,19 @@
 package io.iamend.remediation;
 
-import io.iamend.triage.Decision;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.denial.Denial;
 import io.iamend.denial.DenialJson;
-import io.iamend.triage.Finding;
-import io.iamend.triage.FindingJson;
-import io.iamend.text.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PrincipalArn;
-import static java.util.Objects.requireNonNull;
+import io.iamend.text.Json;
+import io.iamend.triage.Decision;
+import io.iamend.triage.Finding;
+import io.iamend.triage.FindingJson;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a case rests on, as it was last computed from IAM and the configuration.
  *

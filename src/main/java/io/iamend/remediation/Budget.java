@@ -1,12 +1,13 @@
 package io.iamend.remediation;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.text.Json;
 import java.time.Duration;
 import java.time.Instant;
-import io.iamend.text.Json;
+import java.util.ArrayList;
 import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
+
 /** The automatic grants of the last sixty minutes. */
 final class Budget {
   private Budget() {}

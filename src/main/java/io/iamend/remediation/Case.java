@@ -1,16 +1,16 @@
 package io.iamend.remediation;
 
-import java.util.ArrayList;
-import io.iamend.triage.Finding;
-import java.time.Instant;
-import io.iamend.text.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Objects;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.remediation.Transition.Kind;
+import io.iamend.text.Json;
+import io.iamend.triage.Finding;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A working copy of the ledger's record of one finding. A worker loads it, changes it, and saves it

@@ -1,13 +1,14 @@
 package io.iamend.remediation;
 
-import java.util.function.Consumer;
 import io.iamend.text.InputException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.TreeMap;
+
 /** Joins the ledger's cases with triage's counts. Nothing that triage writes can hide a case. */
 final class Cases {
   private static final Pattern ID = Pattern.compile("[0-9a-f]{16}");

@@ -2,9 +2,10 @@ package io.iamend.remediation;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
-import java.util.concurrent.ThreadLocalRandom;
+
 /** Another worker changed an item first. The cure is to read again and decide again. */
 final class Conflict extends RuntimeException {
   private static final long serialVersionUID = 1L;

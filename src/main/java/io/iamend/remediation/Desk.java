@@ -1,23 +1,24 @@
 package io.iamend.remediation;
 
-import io.iamend.config.Approver;
-import java.util.ArrayList;
-import io.iamend.config.Configuration;
-import io.iamend.triage.Decision;
-import java.time.Duration;
-import java.util.function.Function;
-import io.iamend.text.InputException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Predicate;
-import io.iamend.policy.PrincipalArn;
 import static java.util.Objects.requireNonNull;
+
+import io.iamend.config.Approver;
+import io.iamend.config.Configuration;
+import io.iamend.policy.PrincipalArn;
 import io.iamend.remediation.Command.Operation;
 import io.iamend.remediation.Transition.Kind;
+import io.iamend.text.InputException;
+import io.iamend.triage.Decision;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Records what people decide. It never writes IAM: the writer checks again, and does that. */
 public final class Desk implements Operations {
@@ -193,7 +194,8 @@ public final class Desk implements Operations {
   private Outcome revert(Case open, Actor actor) {
     if (!isRevertible(open)) {
       return Outcome.refused(
-          "not-applied", "There is no grant to revert: the finding is " + open.state().code() + ".");
+          "not-applied",
+          "There is no grant to revert: the finding is " + open.state().code() + ".");
     }
     var status = new Status(State.REVERTED, "reverted", "Reverted by " + actor.label() + ".");
     Grant grant = open.grant;

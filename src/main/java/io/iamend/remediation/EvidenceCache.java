@@ -4,13 +4,14 @@ import io.iamend.denial.Caller;
 import io.iamend.denial.Cause;
 import io.iamend.denial.DecodedMessages;
 import io.iamend.denial.Denial;
-import java.time.Duration;
+import io.iamend.policy.PrincipalArn;
 import io.iamend.triage.Evidence;
-import java.util.HashMap;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import io.iamend.policy.PrincipalArn;
+
 /** Keeps triage's calls to IAM and STS in proportion to principals, and not to events. */
 final class EvidenceCache {
   private static final Duration KEPT = Duration.ofMinutes(1);

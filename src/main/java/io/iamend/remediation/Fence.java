@@ -1,16 +1,18 @@
 package io.iamend.remediation;
 
-import io.iamend.triage.Decision;
+import static java.util.Objects.requireNonNull;
+
 import io.iamend.policy.Glob;
 import io.iamend.policy.IamRecord;
-import java.util.List;
 import io.iamend.policy.NamedPolicy;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PrincipalArn;
+import io.iamend.triage.Decision;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The limits that the stack's parameters set. IAM enforces them; knowing them too lets iamend give
  * the reason, and not cause a denial of its own.

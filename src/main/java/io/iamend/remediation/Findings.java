@@ -1,14 +1,15 @@
 package io.iamend.remediation;
 
-import java.util.Comparator;
-import java.util.function.Consumer;
-import io.iamend.triage.Decision;
 import io.iamend.text.InputException;
+import io.iamend.triage.Decision;
+import io.iamend.triage.Verdict;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import io.iamend.triage.Verdict;
+import java.util.function.Consumer;
+
 /** Reads a deployed stack's findings and their history. It changes nothing. */
 public final class Findings {
   private final Store store;

@@ -1,14 +1,14 @@
 package io.iamend.remediation;
 
 import io.iamend.config.Approver;
-import java.util.stream.Collectors;
 import io.iamend.config.Configuration;
+import io.iamend.remediation.Transition.Kind;
 import io.iamend.triage.Decision;
+import io.iamend.triage.Verdict;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import io.iamend.triage.Verdict;
-import io.iamend.remediation.Transition.Kind;
+import java.util.stream.Collectors;
 
 /** Decides whether a reviewed case may be granted now, and otherwise what it is waiting for. */
 final class Gate {
@@ -41,7 +41,7 @@ final class Gate {
     Holds holds = Holds.on(decision, ports.store(), ports.now());
     dropLapsedApprovals(open, holds, configuration);
     boolean approved = !open.approvals.isEmpty() && missingApprovals(open) <= 0;
-    Optional<Status> unapproved = approved ? Optional.empty() : personNeeded(open, review, holds);
+    Optional<Status> unapproved = approved ? Optional.empty() : personNeeded(open, holds);
     if (unapproved.isPresent()) {
       return wait(open, unapproved.get());
     }
@@ -52,7 +52,8 @@ final class Gate {
     }
     if (approved) {
       holds.lift(open.id);
-      String people = open.approvals.stream().map(Approval::actor).collect(Collectors.joining(", "));
+      String people =
+          open.approvals.stream().map(Approval::actor).collect(Collectors.joining(", "));
       var grant = new Grant("approved by " + people, false);
       return Optional.of(new Clearance(grant, List.of(pause.unchanged(), holds.write())));
     }
@@ -61,7 +62,8 @@ final class Gate {
     if (charge.isEmpty()) {
       ports.telemetry().count(Telemetry.Metric.BUDGET_EXHAUSTED, 1);
       open.needsPerson =
-          awaiting("budget-spent", "The budget of " + perHour + " automatic grants an hour is spent.");
+          awaiting(
+              "budget-spent", "The budget of " + perHour + " automatic grants an hour is spent.");
       return wait(open, open.needsPerson);
     }
     var grant = new Grant("automatic under scope " + decision.scope(), true);
@@ -81,7 +83,8 @@ final class Gate {
         why = "it was not used in time";
       } else if (person == null
           || !person.name().equals(approval.person())
-          || Approvers.isPrincipal(person, approval.identity(), open.basis.decision().principal())) {
+          || Approvers.isPrincipal(
+              person, approval.identity(), open.basis.decision().principal())) {
         code = "approver-changed";
         why = "the configuration no longer lets them approve it";
       } else if (holds.against(open.basis.decision()).stream()
@@ -115,7 +118,7 @@ final class Gate {
         : awaiting("partly-approved", "Approved by " + names + "; it needs " + missing + " more.");
   }
 
-  private static Optional<Status> personNeeded(Case open, Review.Result review, Holds holds) {
+  private static Optional<Status> personNeeded(Case open, Holds holds) {
     if (!open.approvals.isEmpty()) {
       return Optional.of(waiting(open));
     }
@@ -131,13 +134,9 @@ final class Gate {
               "It needs a person, because finding %s (%s) was %s by %s."
                   .formatted(hold.findingId(), hold.action(), hold.kind().code(), hold.actor())));
     }
-    if (open.basis.decision().verdict() != Verdict.AUTO) {
-      return Optional.of(waiting(open));
-    }
-    return review.sameCaller()
+    return open.basis.decision().verdict() == Verdict.AUTO
         ? Optional.empty()
-        : Optional.of(
-            awaiting("earlier-principal", "The denial came from an earlier principal of this name."));
+        : Optional.of(waiting(open));
   }
 
   private static int missingApprovals(Case open) {

@@ -1,14 +1,15 @@
 package io.iamend.remediation;
 
-import io.iamend.text.Coded;
-import java.util.EnumSet;
-import java.time.Instant;
-import io.iamend.text.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.text.Coded;
+import io.iamend.text.Json;
+import java.time.Instant;
+import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** A policy that may be in IAM. It is stored before the write, and dropped after the delete. */
 final class Grant {
   /** Why the grant is to go, and the status that the case takes once it has. */

@@ -1,12 +1,13 @@
 package io.iamend.remediation;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.iamend.denial.Caller;
 import io.iamend.denial.CloudTrailRecords;
 import io.iamend.denial.Denial;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
+
 /**
  * One denial as it was delivered.
  *

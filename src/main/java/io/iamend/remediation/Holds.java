@@ -1,25 +1,25 @@
 package io.iamend.remediation;
 
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import io.iamend.text.Coded;
-import java.util.Comparator;
-import io.iamend.triage.Decision;
-import io.iamend.policy.Glob;
-import java.time.Instant;
-import io.iamend.text.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.policy.Glob;
+import io.iamend.policy.PrincipalArn;
+import io.iamend.remediation.Transition.Kind;
+import io.iamend.text.Coded;
+import io.iamend.text.Json;
+import io.iamend.text.Sha256;
+import io.iamend.triage.Decision;
+import io.iamend.triage.Patch;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Objects;
 import java.util.Optional;
-import io.iamend.triage.Patch;
-import io.iamend.policy.PrincipalArn;
-import io.iamend.text.Sha256;
 import java.util.stream.Stream;
-import io.iamend.remediation.Transition.Kind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One principal's rejections, reverts, expiries and mutes. They name actions and not patches, so

@@ -1,25 +1,26 @@
 package io.iamend.remediation;
 
-import java.util.ArrayList;
-import io.iamend.denial.Caller;
+import static java.util.Objects.requireNonNull;
+
 import io.iamend.config.Configuration;
-import io.iamend.triage.Decision;
+import io.iamend.denial.Caller;
 import io.iamend.denial.Denial;
-import java.time.Duration;
-import java.util.EnumMap;
+import io.iamend.remediation.Telemetry.Metric;
+import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
-import java.util.HashMap;
+import io.iamend.triage.Triage;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import java.util.stream.Stream;
-import io.iamend.triage.Verdict;
-import static java.util.Objects.requireNonNull;
-import io.iamend.remediation.Telemetry.Metric;
+import org.jspecify.annotations.Nullable;
 
 /** Triage's work: decides each denial, folds repeats into findings, and tells the writer. */
 public final class Intake {
@@ -187,7 +188,7 @@ public final class Intake {
       List<Store.Write> writes = new ArrayList<>();
       for (Store.Key key : changed) {
         Observation observation = requireNonNull(touched.get(key));
-        boolean unknown = observation.finding().decision().verdict() == Verdict.UNKNOWN_PRINCIPAL;
+        boolean unknown = Observation.isUnknown(observation.finding().decision());
         Instant expires = unknown ? now.plus(UNKNOWN_KEPT) : null;
         writes.add(Items.put(key, Items.revision(stored.get(key)), observation.toJson(), expires));
       }

@@ -1,21 +1,20 @@
 package io.iamend.remediation;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import io.iamend.text.InputException;
-import java.time.Instant;
-import io.iamend.text.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.policy.PrincipalArn;
-import io.iamend.text.Sha256;
 import io.iamend.remediation.Store.Item;
-import io.iamend.remediation.Store.Key;
 import io.iamend.remediation.Store.Table;
+import io.iamend.text.InputException;
+import io.iamend.text.Json;
+import io.iamend.text.Sha256;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Where each kind of item is stored, and the format version that each carries. */
 final class Items {
@@ -26,46 +25,47 @@ final class Items {
   static final String CASES = "case";
   static final String HISTORY = "history";
   static final String NOTICES = "notice";
-  static final Key PAUSE = new Key(Table.LEDGER, "control", "pause");
-  static final Key BUDGET = new Key(Table.LEDGER, "control", "budget");
-  static final Key DIGEST = new Key(Table.OUTBOX, "digest", "last");
+  static final Store.Key PAUSE = new Store.Key(Table.LEDGER, "control", "pause");
+  static final Store.Key BUDGET = new Store.Key(Table.LEDGER, "control", "budget");
+  static final Store.Key DIGEST = new Store.Key(Table.OUTBOX, "digest", "last");
 
   private Items() {}
 
-  static Key observation(String id) {
-    return new Key(Table.FINDINGS, OBSERVATIONS, id);
+  static Store.Key observation(String id) {
+    return new Store.Key(Table.FINDINGS, OBSERVATIONS, id);
   }
 
-  static Key seenEvents(String source, String minute) {
-    return new Key(Table.FINDINGS, "seen#" + source, minute);
+  static Store.Key seenEvents(String source, String minute) {
+    return new Store.Key(Table.FINDINGS, "seen#" + source, minute);
   }
 
-  static Key allowance(String source) {
-    return new Key(Table.FINDINGS, "allowance#" + source, "-");
+  static Store.Key allowance(String source) {
+    return new Store.Key(Table.FINDINGS, "allowance#" + source, "-");
   }
 
-  static Key caseOf(String id) {
-    return new Key(Table.LEDGER, CASES, id);
+  static Store.Key caseOf(String id) {
+    return new Store.Key(Table.LEDGER, CASES, id);
   }
 
-  static Key history(Transition transition) {
-    return new Key(Table.LEDGER, HISTORY, numbered(transition.subject(), transition.sequence()));
+  static Store.Key history(Transition transition) {
+    return new Store.Key(
+        Table.LEDGER, HISTORY, numbered(transition.subject(), transition.sequence()));
   }
 
-  static Key holds(String principal) {
-    return new Key(Table.LEDGER, "holds", principal);
+  static Store.Key holds(String principal) {
+    return new Store.Key(Table.LEDGER, "holds", principal);
   }
 
-  static Key usedToken(String token) {
-    return new Key(Table.LEDGER, "used#" + Sha256.hex(token), "-");
+  static Store.Key usedToken(String token) {
+    return new Store.Key(Table.LEDGER, "used#" + Sha256.hex(token), "-");
   }
 
-  static Key notice(String subject, int sequence) {
-    return new Key(Table.OUTBOX, NOTICES, numbered(subject, sequence));
+  static Store.Key notice(String subject, int sequence) {
+    return new Store.Key(Table.OUTBOX, NOTICES, numbered(subject, sequence));
   }
 
-  static Key progress(String subject) {
-    return new Key(Table.OUTBOX, "progress", subject);
+  static Store.Key progress(String subject) {
+    return new Store.Key(Table.OUTBOX, "progress", subject);
   }
 
   /** Names a principal as IAM does: without its path, and whatever its case. */
@@ -74,11 +74,12 @@ final class Items {
     return principal.account() + "/" + principal.kind().code() + "/" + name;
   }
 
-  static Store.Put put(Key key, long replacedRevision, ObjectNode body) {
+  static Store.Put put(Store.Key key, long replacedRevision, ObjectNode body) {
     return put(key, replacedRevision, body, null);
   }
 
-  static Store.Put put(Key key, long replacedRevision, ObjectNode body, @Nullable Instant expires) {
+  static Store.Put put(
+      Store.Key key, long replacedRevision, ObjectNode body, @Nullable Instant expires) {
     ObjectNode stamped = Json.object().put("format", FORMAT).setAll(body);
     return new Store.Put(new Item(key, replacedRevision + 1, stamped, expires));
   }

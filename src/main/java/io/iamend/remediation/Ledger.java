@@ -1,5 +1,6 @@
 package io.iamend.remediation;
 
+import io.iamend.remediation.Transition.Kind;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -7,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import io.iamend.remediation.Transition.Kind;
 
 /** Loads and saves cases. A change, its history and its announcement are one transaction. */
 final class Ledger {

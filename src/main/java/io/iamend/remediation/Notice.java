@@ -1,9 +1,10 @@
 package io.iamend.remediation;
 
-import io.iamend.text.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.text.Json;
+import java.util.List;
+
 /**
  * An announcement that some channel has yet to take.
  *

@@ -1,12 +1,13 @@
 package io.iamend.remediation;
 
-import java.time.Duration;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
+
 import io.iamend.remediation.Progress.Place;
 import io.iamend.remediation.Telemetry.Metric;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Empties the outbox. Channels advance separately, so one's outage repeats nothing on another. */
 public final class Notifier {
@@ -58,7 +59,8 @@ public final class Notifier {
     progress.leasedUntil = null;
     progress.save(
         notices.stream()
-            .filter(n -> channels.stream().allMatch(c -> progress.of(c).delivered() >= n.sequence()))
+            .filter(
+                n -> channels.stream().allMatch(c -> progress.of(c).delivered() >= n.sequence()))
             .limit(Store.LARGEST_COMMIT - 1)
             .<Store.Write>map(notice -> new Store.Delete(notice.key()))
             .toList());
@@ -94,7 +96,10 @@ public final class Notifier {
   }
 
   private static @Nullable String send(
-      Channel channel, Notice notice, @Nullable TrackedFinding finding, @Nullable String reference) {
+      Channel channel,
+      Notice notice,
+      @Nullable TrackedFinding finding,
+      @Nullable String reference) {
     switch (notice.subject()) {
       case Notice.DIGEST -> channel.digest(Digest.read(notice.content()));
       case Transition.STACK -> channel.stackChanged(Transition.read(notice.content()));

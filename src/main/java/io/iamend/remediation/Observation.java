@@ -1,19 +1,20 @@
 package io.iamend.remediation;
 
-import io.iamend.denial.Caller;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.config.Configuration;
+import io.iamend.denial.Caller;
 import io.iamend.denial.Denial;
 import io.iamend.denial.DenialJson;
-import java.time.Duration;
+import io.iamend.text.InputException;
+import io.iamend.text.Json;
+import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
 import io.iamend.triage.FindingJson;
-import io.iamend.text.InputException;
+import java.time.Duration;
 import java.time.Instant;
-import io.iamend.text.Json;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Objects;
-import io.iamend.triage.Verdict;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What triage saw of one finding. Triage can write anything here, so it is evidence to check.
  *
@@ -44,8 +45,12 @@ record Observation(Finding finding, Denial witness, String account, Instant forw
 
   /** Whether it gets a case and an alert, and not only a count. */
   boolean deservesCase(Configuration configuration) {
-    return finding.decision().verdict() != Verdict.UNKNOWN_PRINCIPAL
-        || configuration.alerts().unknownPrincipals();
+    return !isUnknown(finding.decision()) || configuration.alerts().unknownPrincipals();
+  }
+
+  /** An unrecognised principal's denial can also be blocked or incomplete. */
+  static boolean isUnknown(Decision decision) {
+    return decision.profile() == null;
   }
 
   static @Nullable String uniqueId(Denial denial) {

@@ -1,6 +1,7 @@
 package io.iamend.remediation;
 
 import io.iamend.text.Json;
+
 /** The switch that stops new grants. Its revision numbers the stack's own history. */
 record Pause(boolean on, long revision) {
   static Pause in(Store store) {

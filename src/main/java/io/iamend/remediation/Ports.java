@@ -1,12 +1,13 @@
 package io.iamend.remediation;
 
-import java.time.temporal.ChronoUnit;
-import java.util.Collection;
 import io.iamend.config.Configuration;
 import io.iamend.text.InputException;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.function.Supplier;
+
 /**
  * What the services of this package work with. IAM writes are absent: only {@link Writer} has them.
  *

@@ -1,15 +1,16 @@
 package io.iamend.remediation;
 
-import java.util.ArrayList;
-import java.time.Instant;
-import io.iamend.text.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.text.Json;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /** How far each channel has got with one subject, and the lease that keeps deliveries single. */
 final class Progress {
   /**

@@ -1,7 +1,6 @@
 package io.iamend.remediation;
 
 import io.iamend.text.Json;
-import io.iamend.text.Sha256;
 import java.time.Instant;
 import java.util.List;
 

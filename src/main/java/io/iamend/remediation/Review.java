@@ -1,30 +1,27 @@
 package io.iamend.remediation;
 
-import io.iamend.denial.Caller;
+import static java.util.Objects.requireNonNull;
+
 import io.iamend.config.Configuration;
-import io.iamend.policy.Coverage;
-import io.iamend.triage.Decision;
+import io.iamend.config.Scope;
+import io.iamend.denial.Caller;
 import io.iamend.denial.Denial;
-import io.iamend.triage.Evidence;
+import io.iamend.policy.Coverage;
 import io.iamend.policy.IamRecord;
-import org.jspecify.annotations.Nullable;
+import io.iamend.remediation.Transition.Kind;
+import io.iamend.triage.Decision;
+import io.iamend.triage.Evidence;
+import io.iamend.triage.Patch;
+import io.iamend.triage.Triage;
 import java.util.Objects;
 import java.util.Optional;
-import io.iamend.triage.Patch;
-import io.iamend.config.Scope;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import io.iamend.remediation.Transition.Kind;
+import org.jspecify.annotations.Nullable;
 
 /** Computes a case's decision again, from IAM as it is now and today's configuration. */
 final class Review {
-  /**
-   * What the review found.
-   *
-   * @param obstacle why the patch cannot be written, even with consent
-   * @param sameCaller whether the denial came from this principal, and not an earlier namesake
-   */
-  record Result(Optional<Status> obstacle, boolean sameCaller) {}
+  /** A case that still stands; {@code obstacle} says why even consent could not get it written. */
+  record Result(Optional<Status> obstacle) {}
 
   /** A review that ends the case: it is no longer about this principal and this patch. */
   private record Moot(String code, String detail) {}
@@ -47,7 +44,7 @@ final class Review {
     } catch (RefusedException e) {
       String detail = "iamend cannot read IAM in account " + open.basis.account() + ": ";
       var unreadable = new Status(State.FAILED, "account-unreadable", detail + e.getMessage());
-      return Optional.of(new Result(Optional.of(unreadable), false));
+      return Optional.of(new Result(Optional.of(unreadable)));
     }
     Basis basis = recompute(open, iam, configuration);
     Moot moot = moot(open, iam, basis);
@@ -58,13 +55,9 @@ final class Review {
     if (iam == null || !iam.arn().toString().equals(basis.decision().principal())) {
       String detail = "IAM has no " + basis.decision().principal() + ".";
       var missing = new Status(State.FAILED, "principal-not-found", detail);
-      return Optional.of(new Result(Optional.of(missing), false));
+      return Optional.of(new Result(Optional.of(missing)));
     }
-    String callerId = Observation.uniqueId(basis.witness());
-    return Optional.of(
-        new Result(
-            ports.fence().obstacle(iam, basis.decision()),
-            callerId == null || callerId.equals(iam.uniqueId())));
+    return Optional.of(new Result(ports.fence().obstacle(iam, basis.decision())));
   }
 
   /** The basis from the newest denial that still leads to this very finding, if one does. */
@@ -102,7 +95,10 @@ final class Review {
     if (knownId != null && iam == null) {
       return new Moot("principal-deleted", "The principal has been deleted.");
     }
-    if (iam != null && knownId != null && !knownId.equals(iam.uniqueId()) && !heardSince(open, iam)) {
+    if (iam != null
+        && knownId != null
+        && !knownId.equals(iam.uniqueId())
+        && !heardSince(open, iam)) {
       return new Moot(
           "principal-recreated",
           "The principal was deleted and re-created. If the new one is denied, this reopens.");

@@ -1,15 +1,16 @@
 package io.iamend.remediation;
 
-import java.time.temporal.ChronoUnit;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.text.Json;
+import io.iamend.text.Sha256;
 import java.time.Duration;
 import java.time.Instant;
-import io.iamend.text.Json;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashSet;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Objects;
 import java.util.Set;
-import io.iamend.text.Sha256;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The events already counted for one source in one minute of event time. Holding them together
  * keeps the number of items independent of the number of events.

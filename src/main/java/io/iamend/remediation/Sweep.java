@@ -1,20 +1,20 @@
 package io.iamend.remediation;
 
-import java.util.ArrayList;
-import java.util.Comparator;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.text.InputException;
+import io.iamend.text.Json;
 import io.iamend.triage.Decision;
 import java.time.Duration;
-import io.iamend.text.InputException;
 import java.time.Instant;
-import io.iamend.text.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.time.LocalDate;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Set;
-import io.iamend.triage.Verdict;
-import java.time.ZoneOffset;
+
 /**
  * The scheduled safety net. It points the writer and the notifier at whatever could be due, and
  * queues the daily digest. It decides nothing, so it needs no right to write the ledger.
@@ -59,7 +59,8 @@ public final class Sweep {
       case REJECTED, REVERTED -> false;
       case EXPIRED -> one.deniedAgain();
       case RETIRED ->
-          isRecent(one.changedAt, now) || (one.seen != null && isRecent(one.seen.forwardedAt(), now));
+          isRecent(one.changedAt, now)
+              || (one.seen != null && isRecent(one.seen.forwardedAt(), now));
       default -> one.basis.decision().patch() != null;
     };
   }
@@ -69,7 +70,7 @@ public final class Sweep {
   }
 
   private static boolean isUnknown(Case one) {
-    return one.basis.decision().verdict() == Verdict.UNKNOWN_PRINCIPAL;
+    return Observation.isUnknown(one.basis.decision());
   }
 
   private boolean alertsOnUnknownPrincipals() {

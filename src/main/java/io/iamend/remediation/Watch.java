@@ -1,18 +1,19 @@
 package io.iamend.remediation;
 
-import java.util.Collections;
+import static java.util.Objects.requireNonNull;
+
+import io.iamend.config.Scope;
 import io.iamend.policy.Coverage;
-import java.time.Duration;
 import io.iamend.policy.IamRecord;
+import io.iamend.policy.PolicyDocument;
+import io.iamend.remediation.Transition.Kind;
 import io.iamend.text.InputException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import io.iamend.policy.PolicyDocument;
-import io.iamend.config.Scope;
-import static java.util.Objects.requireNonNull;
-import io.iamend.remediation.Transition.Kind;
 
 /** Follows a grant after it is applied: verifies it, and decides when it should go. */
 final class Watch {

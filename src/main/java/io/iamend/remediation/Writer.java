@@ -1,19 +1,20 @@
 package io.iamend.remediation;
 
-import java.util.function.BiConsumer;
+import static java.util.Objects.requireNonNull;
+
 import io.iamend.config.Configuration;
-import io.iamend.triage.Decision;
-import java.time.Duration;
 import io.iamend.policy.IamRecord;
+import io.iamend.policy.PrincipalArn;
+import io.iamend.remediation.Telemetry.Metric;
+import io.iamend.remediation.Transition.Kind;
+import io.iamend.triage.Decision;
+import io.iamend.triage.Verdict;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import io.iamend.policy.PrincipalArn;
-import io.iamend.triage.Verdict;
-import static java.util.Objects.requireNonNull;
-import io.iamend.remediation.Telemetry.Metric;
-import io.iamend.remediation.Transition.Kind;
+import java.util.function.BiConsumer;
 
 /**
  * Takes a finding's id and does whatever is due: opens its case, grants, verifies or removes. Each
@@ -143,7 +144,8 @@ public final class Writer {
       grants.put(open.basis.principal(), open.basis.decision().policyName(), open.basis.patch());
     } catch (RefusedException e) {
       ports.telemetry().count(Metric.FAILED_WRITES, 1);
-      String detail = "IAM refused the patch: " + e.getMessage() + " Apply the lasting fix instead.";
+      String detail =
+          "IAM refused the patch: " + e.getMessage() + " Apply the lasting fix instead.";
       var failed = new Status(State.FAILED, "write-refused", detail);
       return release(open.id, lease, (held, same) -> markFailed(held, same, failed, again));
     }
@@ -157,7 +159,8 @@ public final class Writer {
     grant.expiresAt = watch.lifetime(open).map(now::plus).orElse(null);
     String detail =
         "Applied as inline policy " + open.basis.decision().policyName() + ": " + grant.authority;
-    var status = new Status(State.APPLIED, grant.automatic ? "automatic" : "by-approval", detail + ".");
+    var status =
+        new Status(State.APPLIED, grant.automatic ? "automatic" : "by-approval", detail + ".");
     open.move(Kind.APPLIED, status, Transition.SYSTEM, now);
     ports.telemetry().count(Metric.GRANTS, 1);
   }
