@@ -80,6 +80,7 @@ labels:
   - feature: snapshot-controller
     profiles: [kops/ebs-csi-controller]
     actions: [ec2:DescribeSnapshots, ec2:DeleteSnapshot, ec2:EnableFastSnapshotRestores]
+  - {feature: snapshot-controller, profiles: [kops/ebs-csi-controller], actions: [ec2:DescribeAvailabilityZones], droppedIn: 1.36.0}
   - {feature: snapshot-controller, profiles: [kops/ebs-csi-controller], actions: [ec2:CreateSnapshot], condition: ""}
   - {feature: snapshot-controller, profiles: [kops/ebs-csi-controller], actions: [ec2:CreateSnapshot], since: 1.36.0}
   - {feature: snapshot-controller, profiles: [kops/ebs-csi-controller], actions: [ec2:CreateVolume], resource: "*:snapshot/*"}

@@ -21,6 +21,7 @@ final class Placeholders {
           new Swap(
               ":::" + BUCKET + "/(?:clusters\\.example\\.com/|tests/)?[^/]+/",
               ":::{{state-store}}/{{cluster}}/"),
+          new Swap(":(role|instance-profile)/nodes\\.[\\w.-]+$", ":$1/{{node-role}}"),
           new Swap("hostedzone/Z\\w+$", "hostedzone/{{dns-zone}}"),
           new Swap("^key-id-\\d$", "{{kms-key}}"),
           new Swap("\\.us-test-1\\.", ".{{region}}."),
