@@ -1,6 +1,7 @@
 package io.iamend.catalog;
 
 import io.iamend.policy.Glob;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,11 @@ public final class BundledCatalog implements Catalog {
     return actionsByProfile.containsKey(name)
         ? Optional.of(loaded.computeIfAbsent(name, BundledCatalog::read))
         : Optional.empty();
+  }
+
+  @Override
+  public Collection<String> actions() {
+    return actionsByProfile.values().stream().flatMap(List::stream).distinct().toList();
   }
 
   @Override

@@ -54,8 +54,10 @@ final class CapaPrincipals {
       return own.filter(found -> managed.contains(name))
           .map(found -> new Recognition(found.profile(), found.bindings(), Basis.POLICY_NAMES));
     }
+    // Nor does a kops role become CAPA's through a policy of another name.
+    boolean namedAsKops = KopsPrincipals.byName(name, record).isPresent();
     for (String base : BASES) {
-      for (String policy : managed) {
+      for (String policy : namedAsKops ? managed.stream().filter(name::equals).toList() : managed) {
         Optional<Name> parts =
             split(policy, base).filter(candidate -> isCapas(candidate, name, managed));
         if (parts.isPresent()) {

@@ -5,6 +5,7 @@ import io.iamend.policy.NamedPolicy;
 import io.iamend.policy.NamedPolicy.Origin;
 import io.iamend.policy.PolicyJson;
 import io.iamend.text.InputException;
+import io.iamend.text.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,29 @@ public final class CapaTemplate {
       }
     }
     return policies;
+  }
+
+  /** The ARNs of the policies that are attached to the profile's role and defined elsewhere. */
+  public List<String> policiesElsewhere(String profile) {
+    JsonNode role = resources.path(ROLE_IDS.getOrDefault(profile, "")).path("Properties");
+    return Json.strings(role.path("ManagedPolicyArns")).stream()
+        .filter(arn -> arn.startsWith("arn:"))
+        .toList();
+  }
+
+  public boolean definesRoles() {
+    return resources.valueStream().anyMatch(r -> r.path("Type").asText().equals("AWS::IAM::Role"));
+  }
+
+  /** Every policy that is a resource of its own, whoever holds it. */
+  public List<NamedPolicy> allPolicies() {
+    return resources.properties().stream()
+        .filter(resource -> resource.getValue().path("Type").asText().startsWith("AWS::IAM::"))
+        .filter(resource -> resource.getValue().path("Properties").has("PolicyDocument"))
+        .map(
+            resource ->
+                read(resource.getKey(), Origin.FILE, resource.getValue().path("Properties")))
+        .toList();
   }
 
   // YAML's short form "!Ref X" arrives as the plain text X.

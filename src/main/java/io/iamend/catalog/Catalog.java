@@ -2,6 +2,7 @@ package io.iamend.catalog;
 
 import io.iamend.text.InputException;
 import io.iamend.text.Spelling;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,6 +16,15 @@ public interface Catalog {
   default Profile profile(String name) {
     return find(name)
         .orElseThrow(() -> new InputException(Spelling.unknown("profile", name, profileNames())));
+  }
+
+  /** Every action and action pattern that some profile holds in some release. */
+  default Collection<String> actions() {
+    return profileNames().stream()
+        .flatMap(name -> profile(name).permissions().stream())
+        .map(Permission::action)
+        .distinct()
+        .toList();
   }
 
   /** The names of the profiles that hold the action in some release. */

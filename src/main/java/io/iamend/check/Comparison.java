@@ -1,0 +1,186 @@
+package io.iamend.check;
+
+import io.iamend.catalog.Bindings;
+import io.iamend.catalog.Permission;
+import io.iamend.catalog.Release;
+import io.iamend.catalog.Variable;
+import io.iamend.check.Shortfall.Kind;
+import io.iamend.plan.Needs;
+import io.iamend.policy.Arn;
+import io.iamend.policy.Coverage;
+import io.iamend.policy.Glob;
+import io.iamend.policy.NamedPolicy;
+import io.iamend.policy.PrincipalPolicies;
+import io.iamend.policy.Statement;
+import io.iamend.policy.Statement.Effect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Sets what is needed against what is held, in both directions. */
+final class Comparison {
+  private static final Statement EVERYTHING =
+      Statement.allow(List.of("*"), List.of("*"), List.of());
+
+  /** Resources whose ARN has no account, or another's. */
+  private static final Pattern NOT_THE_ACCOUNTS =
+      Pattern.compile("(parameter/aws|snapshot|image|policy)/.*");
+
+  private final Needs needs;
+  private final Bindings backups;
+  private final PrincipalPolicies held;
+
+  /** {@code backups} differ from the needs' own values where etcd backs up to another store. */
+  Comparison(Needs needs, Bindings backups, PrincipalPolicies held) {
+    this.needs = needs;
+    this.backups = backups;
+    this.held = held;
+  }
+
+  List<Shortfall> shortfalls(List<Permission> permissions) {
+    return permissions.stream().flatMap(permission -> shortfall(permission).stream()).toList();
+  }
+
+  /** Whether the identity policies' Allows suffice, whatever denies or bounds them. */
+  boolean isAllowed(Statement needed) {
+    return Coverage.covers(
+        held.statements().stream().filter(s -> s.effect() == Effect.ALLOW).toList(), local(needed));
+  }
+
+  private Optional<Shortfall> shortfall(Permission permission) {
+    Statement needed = bound(permission);
+    Statement local = local(needed);
+    List<String> denying =
+        policies(s -> s.effect() == Effect.DENY && !Coverage.covers(List.of(EVERYTHING, s), local));
+    var boundary = held.boundary();
+    if (!denying.isEmpty()) {
+      return Optional.of(new Shortfall(Kind.DENIED, permission, needed, denying));
+    }
+    if (boundary != null && !Coverage.covers(boundary.document().statements(), local)) {
+      return Optional.of(
+          new Shortfall(Kind.OUTSIDE_BOUNDARY, permission, needed, List.of(boundary.arn())));
+    }
+    if (isAllowed(needed)) {
+      return Optional.empty();
+    }
+    List<String> partial =
+        policies(s -> s.effect() == Effect.ALLOW && allowsSomeOf(s, permission.action()));
+    return Optional.of(
+        new Shortfall(
+            partial.isEmpty() ? Kind.ABSENT : Kind.TOO_NARROW, permission, needed, partial));
+  }
+
+  private Statement bound(Permission permission) {
+    boolean isBackup = permission.resources().stream().anyMatch(PolicyValues::isBackupPath);
+    return permission.partlyBound(isBackup ? backups : needs.bindings());
+  }
+
+  /**
+   * Upstream writes a star for the partition, region and account. A policy that names the
+   * principal's own instead loses nothing, so only those are required of it.
+   */
+  private Statement local(Statement needed) {
+    return Statement.allow(
+        needed.actions(),
+        needed.resources().stream()
+            .map(text -> Arn.parse(text).map(this::local).orElse(text))
+            .toList(),
+        needed.conditions());
+  }
+
+  private String local(Arn arn) {
+    return new Arn(
+            own(arn.partition(), Variable.PARTITION),
+            arn.service(),
+            own(arn.region(), Variable.REGION),
+            NOT_THE_ACCOUNTS.matcher(arn.resource()).matches()
+                ? arn.account()
+                : own(arn.account(), Variable.ACCOUNT),
+            arn.resource())
+        .toString();
+  }
+
+  private String own(String field, Variable variable) {
+    return field.equals("*") ? needs.bindings().get(variable).orElse(field) : field;
+  }
+
+  private static boolean allowsSomeOf(Statement statement, String action) {
+    return statement.appliesTo(action)
+        || (!statement.notAction()
+            && statement.actions().stream().anyMatch(own -> Glob.coversAction(action, own)));
+  }
+
+  private List<String> policies(Predicate<Statement> test) {
+    return held.identity().stream()
+        .filter(policy -> policy.document().statements().stream().anyMatch(test))
+        .map(NamedPolicy::name)
+        .distinct()
+        .toList();
+  }
+
+  List<Excess> excess() {
+    List<Statement> justified = new ArrayList<>();
+    for (Permission permission :
+        Stream.concat(needs.permissions().stream(), needs.gaps().stream()).toList()) {
+      justified.add(bound(permission));
+      if (permission.resources().stream()
+          .allMatch(text -> text.endsWith(Variable.STATE_BUCKET.placeholder()))) {
+        justified.add(permission.partlyBound(backups));
+      }
+    }
+    List<Excess> excess = new ArrayList<>();
+    for (NamedPolicy policy : held.identity()) {
+      policy.document().statements().stream()
+          .filter(statement -> statement.effect() == Effect.ALLOW)
+          .forEach(statement -> excess.addAll(excessOf(statement, policy.name(), justified)));
+    }
+    return excess.stream().distinct().toList();
+  }
+
+  private List<Excess> excessOf(Statement statement, String policy, List<Statement> justified) {
+    // "All but these" is open-ended, so it is weighed as a star.
+    List<String> actions = statement.notAction() ? List.of("*") : statement.actions();
+    List<String> resources = statement.notResource() ? List.of("*") : statement.resources();
+    List<Excess> excess = new ArrayList<>();
+    for (String action : actions) {
+      List<Statement> related = justified.stream().filter(s -> s.appliesTo(action)).toList();
+      List<String> beyond =
+          resources.stream()
+              .filter(text -> !Coverage.covers(related, part(statement, action, List.of(text))))
+              .toList();
+      if (!beyond.isEmpty()) {
+        Statement extra = part(statement, action, beyond);
+        boolean partlyNeeded =
+            !related.isEmpty() || justified.stream().anyMatch(s -> allowsSomeOf(s, action));
+        excess.add(
+            new Excess(
+                partlyNeeded ? Excess.Kind.TOO_WIDE : Excess.Kind.UNNEEDED,
+                action,
+                beyond,
+                statement.conditions(),
+                policy,
+                featuresThatGrant(extra)));
+      }
+    }
+    return excess;
+  }
+
+  private static Statement part(Statement whole, String action, List<String> resources) {
+    return Statement.allow(List.of(action), resources, whole.conditions());
+  }
+
+  private List<String> featuresThatGrant(Statement extra) {
+    Release release = needs.release();
+    return needs.profile().forms(extra.actions().get(0)).stream()
+        .filter(form -> release == null || form.provenance().includes(release))
+        .filter(form -> Coverage.covers(List.of(bound(form)), extra))
+        .flatMap(form -> form.features().stream())
+        .filter(feature -> !needs.features().contains(feature))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+}

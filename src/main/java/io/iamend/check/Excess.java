@@ -1,0 +1,31 @@
+package io.iamend.check;
+
+import io.iamend.policy.Condition;
+import io.iamend.text.Coded;
+import java.util.List;
+
+/**
+ * An action that a policy allows beyond what is needed.
+ *
+ * @param features those that are off and would account for it
+ */
+record Excess(
+    Kind kind,
+    String action,
+    List<String> resources,
+    List<Condition> conditions,
+    String policy,
+    List<String> features) {
+  enum Kind implements Coded {
+    /** Nothing needs the action. */
+    UNNEEDED,
+    /** Some of it is needed: fewer actions, on fewer resources or under more conditions. */
+    TOO_WIDE
+  }
+
+  Excess {
+    resources = List.copyOf(resources);
+    conditions = List.copyOf(conditions);
+    features = List.copyOf(features);
+  }
+}
