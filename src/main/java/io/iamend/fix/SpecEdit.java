@@ -8,6 +8,7 @@ import java.util.List;
  *
  * @param location the key that holds the statements, such as {@code spec.additionalPolicies.node}
  * @param added the part of the patch that the file did not already allow
+ * @param warnings all that a reviewer should check: the decision's own, and the file's
  */
 public record SpecEdit(String text, String location, List<Statement> added, List<String> warnings) {
   public SpecEdit {

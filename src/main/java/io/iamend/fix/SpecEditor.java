@@ -69,7 +69,11 @@ public final class SpecEditor {
     ArrayNode written = slot.statements(target);
     Statements held = Statements.read(written);
     List<Statement> lacking = held.lacking(patch.document());
-    List<String> warnings = new ArrayList<>(target.warnings());
+    List<String> warnings = new ArrayList<>(decision.advice().notes());
+    if (decision.inferred()) {
+      warnings.add("This patch rests on a hint that the caller could choose, such as its user agent.");
+    }
+    warnings.addAll(target.warnings());
     if (held.deny(patch.document())) {
       warnings.add("A Deny in " + target.location() + " overrides some or all of this patch.");
     }

@@ -39,7 +39,7 @@ final class PullRequestText {
   static String body(Finding finding, String path, SpecEdit edit) {
     Decision decision = finding.decision();
     Patch patch = Objects.requireNonNull(decision.patch());
-    return warnings(decision, edit)
+    return warnings(edit.warnings())
         + text(decision.advice().why())
         + "\n\n"
         + fact("Principal", decision.principal())
@@ -59,13 +59,7 @@ final class PullRequestText {
   }
 
   // First in the body, because a reviewer's merge is all that stands between it and a grant.
-  private static String warnings(Decision decision, SpecEdit edit) {
-    List<String> warnings = new ArrayList<>(decision.advice().notes());
-    warnings.addAll(edit.warnings());
-    if (decision.inferred()) {
-      warnings.add(
-          "This patch rests on a hint that the caller could choose, such as its user agent.");
-    }
+  private static String warnings(List<String> warnings) {
     return warnings.isEmpty()
         ? ""
         : warnings.stream()
