@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
+import io.iamend.fix.SpecEditor;
 import io.iamend.fix.SpecFile;
 import io.iamend.text.InputException;
 import io.iamend.text.TextFiles;
@@ -31,7 +32,9 @@ record EditedFile(Path path, SpecFile original) {
         throw new InputException(
             "larger than " + LARGEST_MIB + " MiB; the spec comes first, then the denials");
       }
-      return new EditedFile(path, SpecFile.decode(bytes));
+      SpecFile file = SpecFile.decode(bytes);
+      SpecEditor.check(file.text());
+      return new EditedFile(path, file);
     } catch (IOException e) {
       throw new InputException(path + ": " + TextFiles.describe(e), e);
     } catch (InputException e) {

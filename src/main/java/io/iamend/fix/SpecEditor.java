@@ -61,8 +61,7 @@ public final class SpecEditor {
       throw new WrongSpecException(
           "no key of a kops Cluster or an AWSIAMConfiguration reaches this principal");
     }
-    List<Node> documents = Yaml.documents(text);
-    refuseGenerated(text, documents);
+    List<Node> documents = parse(text);
     Target target = Target.find(documents, decision, fix.get());
     Node document = documents.get(target.document());
     Slot slot = Slot.find(document, target.path());
@@ -71,7 +70,8 @@ public final class SpecEditor {
     List<Statement> lacking = held.lacking(patch.document());
     List<String> warnings = new ArrayList<>(decision.advice().notes());
     if (decision.inferred()) {
-      warnings.add("This patch rests on a hint that the caller could choose, such as its user agent.");
+      warnings.add(
+          "This patch rests on a hint that the caller could choose, such as its user agent.");
     }
     warnings.addAll(target.warnings());
     if (held.deny(patch.document())) {
@@ -96,7 +96,13 @@ public final class SpecEditor {
             .formatted(Yaml.line(slot.value()), target.location()));
   }
 
-  private static void refuseGenerated(String text, List<Node> documents) {
+  /** Throws an {@link InputException} if no patch at all could go into the file. */
+  public static void check(String text) {
+    parse(text);
+  }
+
+  private static List<Node> parse(String text) {
+    List<Node> documents = Yaml.documents(text);
     if (YTT_DIRECTIVE.matcher(text).find()) {
       throw Yaml.template("the file");
     }
@@ -105,6 +111,10 @@ public final class SpecEditor {
         throw new InputException("is encrypted with SOPS, whose checksum an edit would break");
       }
     }
+    if (documents.stream().noneMatch(Target::mayBeIn)) {
+      throw new InputException("holds neither a kops Cluster nor an AWSIAMConfiguration");
+    }
+    return documents;
   }
 
   /** The proof: parsed again, the file has the intended statements and is otherwise the same. */

@@ -32,16 +32,17 @@ record Target(int document, List<String> path, boolean asJsonText, List<String> 
 
   static Target find(List<Node> documents, Decision decision, LastingFix fix) {
     List<Integer> kops = indexes(documents, i -> isKopsCluster(documents.get(i)));
-    List<Integer> capa = indexes(documents, i -> isKind(documents.get(i), "AWSIAMConfiguration"));
-    if (kops.isEmpty() && capa.isEmpty()) {
-      throw new InputException("holds neither a kops Cluster nor an AWSIAMConfiguration");
-    }
+    List<Integer> capa = indexes(documents, i -> isIamConfiguration(documents.get(i)));
     PrincipalArn principal =
         Optional.ofNullable(decision.principal()).flatMap(PrincipalArn::parse).orElse(null);
     String key = Objects.requireNonNull(fix.target());
     return fix.kind() == LastingFix.Kind.KOPS_ADDITIONAL_POLICIES
         ? inCluster(documents, kops, decision.cluster(), principal, key)
         : inIamConfiguration(documents, capa, principal, key);
+  }
+
+  static boolean mayBeIn(Node document) {
+    return isKopsCluster(document) || isIamConfiguration(document);
   }
 
   String location() {
@@ -153,6 +154,10 @@ record Target(int document, List<String> path, boolean asJsonText, List<String> 
   // Cluster API has a kind named Cluster too.
   private static boolean isKopsCluster(Node document) {
     return isKind(document, "Cluster") && textAt(document, "", "apiVersion").startsWith("kops");
+  }
+
+  private static boolean isIamConfiguration(Node document) {
+    return isKind(document, "AWSIAMConfiguration");
   }
 
   private static boolean isKind(Node document, String kind) {

@@ -11,7 +11,6 @@ import io.iamend.text.Json;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
 import io.iamend.triage.Patch;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;

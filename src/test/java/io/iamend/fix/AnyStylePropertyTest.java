@@ -49,7 +49,8 @@ class AnyStylePropertyTest {
     }
   }
 
-  private static void assertMerges(String file, boolean kops, List<Statement> held) throws IOException {
+  private static void assertMerges(String file, boolean kops, List<Statement> held)
+      throws IOException {
     var decision = kops ? Patches.kops("node", NEEDED) : Patches.capa(NEEDED);
     JsonNode after = YAML.readTree(SpecEditor.merge(file, decision).text());
 
@@ -70,9 +71,12 @@ class AnyStylePropertyTest {
             .put("kind", kops ? "Cluster" : "AWSIAMConfiguration");
     root.putObject("metadata").put("name", Patches.CLUSTER);
     JsonNode statements = PolicyJson.writeStatements(held);
-    String asText = pick(Json.compact(statements), Json.pretty(statements)) + pick("", "\n", "\n\n");
+    String asText =
+        pick(Json.compact(statements), Json.pretty(statements)) + pick("", "\n", "\n\n");
     List<String> path =
-        kops ? List.of("spec", "additionalPolicies", "node") : List.of("spec", "nodes", "extraStatements");
+        kops
+            ? List.of("spec", "additionalPolicies", "node")
+            : List.of("spec", "nodes", "extraStatements");
     int depth = held.isEmpty() ? random.nextInt(4) : 3;
     ObjectNode parent = root;
     for (int i = 0; i < depth; i++) {
@@ -96,9 +100,15 @@ class AnyStylePropertyTest {
 
   private String dump(ObjectNode document) {
     var options = new DumperOptions();
-    options.setDefaultFlowStyle(pick(FlowStyle.BLOCK, FlowStyle.BLOCK, FlowStyle.AUTO, FlowStyle.FLOW));
+    options.setDefaultFlowStyle(
+        pick(FlowStyle.BLOCK, FlowStyle.BLOCK, FlowStyle.AUTO, FlowStyle.FLOW));
     options.setDefaultScalarStyle(
-        pick(ScalarStyle.PLAIN, ScalarStyle.PLAIN, ScalarStyle.SINGLE_QUOTED, ScalarStyle.DOUBLE_QUOTED, ScalarStyle.FOLDED));
+        pick(
+            ScalarStyle.PLAIN,
+            ScalarStyle.PLAIN,
+            ScalarStyle.SINGLE_QUOTED,
+            ScalarStyle.DOUBLE_QUOTED,
+            ScalarStyle.FOLDED));
     options.setPrettyFlow(random.nextBoolean());
     options.setIndent(pick(2, 3, 4));
     options.setIndicatorIndent(pick(0, 1));
@@ -106,7 +116,8 @@ class AnyStylePropertyTest {
     options.setWidth(pick(40, 80, 1_000));
     options.setExplicitStart(random.nextBoolean());
     options.setLineBreak(pick(LineBreak.UNIX, LineBreak.WIN));
-    return new org.yaml.snakeyaml.Yaml(options).dump(new ObjectMapper().convertValue(document, Map.class));
+    return new org.yaml.snakeyaml.Yaml(options)
+        .dump(new ObjectMapper().convertValue(document, Map.class));
   }
 
   @SafeVarargs
