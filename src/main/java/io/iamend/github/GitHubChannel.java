@@ -9,8 +9,8 @@ import io.iamend.remediation.Channel;
 import io.iamend.remediation.State;
 import io.iamend.remediation.TrackedFinding;
 import io.iamend.remediation.Transition;
-import java.time.Clock;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -25,9 +25,10 @@ public final class GitHubChannel implements Channel {
 
   private final PullRequests pullRequests;
   private final Supplier<Configuration> configuration;
-  private final Clock clock;
+  private final InstantSource clock;
 
-  public GitHubChannel(Supplier<Secret> token, Supplier<Configuration> configuration, Clock clock) {
+  public GitHubChannel(
+      Supplier<Secret> token, Supplier<Configuration> configuration, InstantSource clock) {
     this.pullRequests = new PullRequests(token, clock);
     this.configuration = configuration;
     this.clock = clock;

@@ -9,7 +9,7 @@ import io.iamend.http.ServiceException;
 import io.iamend.http.WebClient;
 import io.iamend.text.InputException;
 import io.iamend.triage.Finding;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +23,7 @@ final class PullRequests {
   private final WebClient client;
   private final Supplier<Secret> token;
 
-  PullRequests(Supplier<Secret> token, Clock clock) {
+  PullRequests(Supplier<Secret> token, InstantSource clock) {
     this.client = new WebClient("GitHub", clock, reply -> Repository.rateLimit(reply, clock));
     this.token = token;
   }

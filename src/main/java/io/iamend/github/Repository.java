@@ -11,9 +11,9 @@ import io.iamend.http.WebClient;
 import io.iamend.text.Json;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ record Repository(WebClient client, Secret token, SourceFile source) {
   record Comparison(String mergeBase, List<String> files) {}
 
   /** GitHub signals both of its rate limits with 403 or 429, and 403 has other causes too. */
-  static Optional<Duration> rateLimit(Reply reply, Clock clock) {
+  static Optional<Duration> rateLimit(Reply reply, InstantSource clock) {
     if (reply.status() != 403 && reply.status() != 429) {
       return Optional.empty();
     }

@@ -9,9 +9,9 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -33,12 +33,13 @@ public final class WebClient {
   private static final Set<String> LOOPBACK = Set.of("127.0.0.1", "localhost", "[::1]");
 
   private final String service;
-  private final Clock clock;
+  private final InstantSource clock;
   private final Function<Reply, Optional<Duration>> rateLimit;
   private final Map<String, Instant> limitedUntil = new ConcurrentHashMap<>();
 
   /** {@code rateLimit} tells how long a reply asks the caller to wait. */
-  public WebClient(String service, Clock clock, Function<Reply, Optional<Duration>> rateLimit) {
+  public WebClient(
+      String service, InstantSource clock, Function<Reply, Optional<Duration>> rateLimit) {
     this.service = service;
     this.clock = clock;
     this.rateLimit = rateLimit;

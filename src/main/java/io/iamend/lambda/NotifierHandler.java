@@ -31,6 +31,7 @@ public final class NotifierHandler extends JsonHandler {
             clients.build(SnsClient.builder()), wiring.required("IAMEND_TOPIC"), wiring.stack()));
     channels.add(
         new EventBridgeChannel(clients.build(EventBridgeClient.builder()), wiring.stack()));
+    channels.addAll(ExternalChannels.of(wiring));
     var notifier = new Notifier(wiring.ports(), channels);
     return payload ->
         SqsBatch.read(Json.parse(payload)).forEachSubject(wiring.telemetry(), notifier::deliver);

@@ -91,6 +91,7 @@ final class OfflineAws implements SdkHttpClient {
             .filter(item -> item.getKey().startsWith(partition))
             .forEach(item -> found.add(item.getValue()));
       }
+      case "GetSecretValue" -> answer.put("SecretString", "priming");
       case "TransactWriteItems" -> request.path("TransactItems").forEach(this::write);
       default -> answer.putArray("Successful");
     }

@@ -6,8 +6,8 @@ import io.iamend.remediation.Outcome;
 import io.iamend.remediation.ReplayGuard;
 import io.iamend.remediation.Telemetry;
 import io.iamend.text.InputException;
-import java.time.Clock;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -22,7 +22,7 @@ public record ClickPerformer(
     Operations operations,
     SlackApi api,
     Telemetry telemetry,
-    Clock clock) {
+    InstantSource clock) {
   /** The receiver's five minutes, and time for a few retries from the queue. */
   private static final Duration WINDOW = Duration.ofMinutes(15);
 

@@ -4,8 +4,8 @@ import io.iamend.http.Secret;
 import io.iamend.remediation.ReplayGuard;
 import io.iamend.text.Coded;
 import io.iamend.text.InputException;
-import java.time.Clock;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -14,7 +14,10 @@ import java.util.function.Supplier;
  * it on, still signed, for a {@link ClickPerformer}.
  */
 public record ClickReceiver(
-    Supplier<Secret> signingSecret, ReplayGuard guard, Consumer<String> handOn, Clock clock) {
+    Supplier<Secret> signingSecret,
+    ReplayGuard guard,
+    Consumer<String> handOn,
+    InstantSource clock) {
   private static final Duration WINDOW = Duration.ofMinutes(5);
 
   /** What became of a request. */

@@ -20,6 +20,11 @@ import javax.crypto.spec.SecretKeySpec;
 public record SignedRequest(String timestamp, String signature, String body) {
   private static final String HMAC = "HmacSHA256";
 
+  public static SignedRequest sign(Secret secret, Instant at, String body) {
+    String timestamp = String.valueOf(at.getEpochSecond());
+    return new SignedRequest(timestamp, signatureOf(secret, timestamp, body), body);
+  }
+
   public static SignedRequest fromJson(String json) {
     JsonNode node = Json.parse(json);
     return new SignedRequest(
@@ -39,17 +44,10 @@ public record SignedRequest(String timestamp, String signature, String body) {
   }
 
   public boolean isSignedWith(Secret secret) {
-    try {
-      Mac mac = Mac.getInstance(HMAC);
-      mac.init(new SecretKeySpec(secret.reveal().getBytes(UTF_8), HMAC));
-      byte[] digest = mac.doFinal(("v0:" + timestamp + ":" + body).getBytes(UTF_8));
-      String expected = "v0=" + HexFormat.of().formatHex(digest);
-      // MessageDigest.isEqual takes the same time wherever the first difference lies.
-      return isWellFormed()
-          && MessageDigest.isEqual(expected.getBytes(UTF_8), signature.getBytes(UTF_8));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("every JVM has " + HMAC, e);
-    }
+    // MessageDigest.isEqual takes the same time wherever the first difference lies.
+    return isWellFormed()
+        && MessageDigest.isEqual(
+            signatureOf(secret, timestamp, body).getBytes(UTF_8), signature.getBytes(UTF_8));
   }
 
   public Instant sentAt() {
@@ -58,5 +56,16 @@ public record SignedRequest(String timestamp, String signature, String body) {
 
   public boolean isWithin(Duration window, Instant now) {
     return Duration.between(sentAt(), now).abs().compareTo(window) <= 0;
+  }
+
+  private static String signatureOf(Secret secret, String timestamp, String body) {
+    try {
+      Mac mac = Mac.getInstance(HMAC);
+      mac.init(new SecretKeySpec(secret.reveal().getBytes(UTF_8), HMAC));
+      byte[] digest = mac.doFinal(("v0:" + timestamp + ":" + body).getBytes(UTF_8));
+      return "v0=" + HexFormat.of().formatHex(digest);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("every JVM has " + HMAC, e);
+    }
   }
 }

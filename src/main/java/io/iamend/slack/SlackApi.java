@@ -7,8 +7,8 @@ import io.iamend.http.Secret;
 import io.iamend.http.ServiceException;
 import io.iamend.http.WebClient;
 import java.net.URI;
-import java.time.Clock;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -44,7 +44,7 @@ public final class SlackApi {
     }
   }
 
-  public SlackApi(String url, Clock clock) {
+  public SlackApi(String url, InstantSource clock) {
     this.url = url.replaceFirst("/+$", "");
     this.client = new WebClient("Slack", clock, SlackApi::rateLimit);
   }

@@ -14,7 +14,7 @@ import io.iamend.slack.SlackCredentials.Webhooks;
 import io.iamend.text.InputException;
 import io.iamend.text.Sha256;
 import io.iamend.triage.Verdict;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -44,7 +44,7 @@ public final class SlackChannel implements Channel {
   private final Supplier<String> secret;
   private final Supplier<Alerts> alerts;
   private final Settings settings;
-  private final Clock clock;
+  private final InstantSource clock;
 
   /**
    * What the stack's parameters say.
@@ -59,7 +59,7 @@ public final class SlackChannel implements Channel {
       Supplier<String> secret,
       Supplier<Alerts> alerts,
       Settings settings,
-      Clock clock) {
+      InstantSource clock) {
     this.api = api;
     this.secret = secret;
     this.alerts = alerts;
@@ -82,6 +82,15 @@ public final class SlackChannel implements Channel {
   }
 
   @Override
+  public void countChanged(TrackedFinding finding, String reference) {
+    Optional<Posted> posted = Posted.parse(reference);
+    // A deleted message stays deleted until there is news.
+    if (posted.isPresent() && SlackCredentials.parse(secret.get()) instanceof App app) {
+      update(app, posted.get(), messageFor(finding, settings.buttons()));
+    }
+  }
+
+  @Override
   public void stackChanged(Transition change) {
     String what = change.kind() == Kind.PAUSED ? " paused all new grants" : " resumed grants";
     String where = settings.stack() == null ? "." : " in " + settings.stack() + ".";
@@ -97,8 +106,7 @@ public final class SlackChannel implements Channel {
 
   private String keepCurrent(
       App app, TrackedFinding finding, Transition change, @Nullable String reference) {
-    var content =
-        new FindingMessage(finding, settings.buttons(), settings.stack(), clock.instant());
+    var content = messageFor(finding, settings.buttons());
     Optional<Posted> posted = Posted.parse(reference);
     if (posted.isEmpty() || !update(app, posted.get(), content)) {
       return fitting(content, message -> post(app, isForSecurity(finding), message));
@@ -153,7 +161,7 @@ public final class SlackChannel implements Channel {
     if (!URGENT.contains(change.kind()) && (aboutToChange || standing.equals(reference))) {
       return reference;
     }
-    var content = new FindingMessage(finding, false, settings.stack(), clock.instant());
+    var content = messageFor(finding, false);
     fitting(content, message -> post(webhooks, isForSecurity(finding), message));
     return standing;
   }
@@ -199,6 +207,10 @@ public final class SlackChannel implements Channel {
                 new InputException(
                     "no Slack channel is named; set the SlackChannel parameter, or name one in the"
                         + " configuration's alerts"));
+  }
+
+  private FindingMessage messageFor(TrackedFinding finding, boolean buttons) {
+    return new FindingMessage(finding, buttons, settings.stack(), clock.instant());
   }
 
   private static boolean isForSecurity(TrackedFinding finding) {

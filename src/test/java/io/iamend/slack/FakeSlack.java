@@ -22,9 +22,9 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** A workspace that holds messages to Block Kit's documented limits, and signs clicks. */
 public final class FakeSlack extends LoopbackService {
-  public static final String TOKEN = "xoxb-loopback";
-  public static final String SIGNING_SECRET = "loopback-signing-secret";
-  public static final String CHANNEL = "C0ALERTS";
+  public static final String TOKEN = "xoxb-sandbox";
+  public static final String SIGNING_SECRET = "sandbox-signing-secret";
+  public static final String CHANNEL = "C0SANDBOX";
   public static final String SECURITY_CHANNEL = "C0SECURITY";
   private static final Map<String, String> CHANNELS =
       Map.of(CHANNEL, CHANNEL, "#alerts", CHANNEL, SECURITY_CHANNEL, SECURITY_CHANNEL);

@@ -250,8 +250,8 @@ class SlackChannelTest {
       textBlock =
           """
           {"botToken": "hush", "channel": "C1"}            | invalid_auth
-          {"botToken": "xoxb-loopback", "channel": "C1"}   | channel_not_found; use the channel's id
-          xoxb-loopback                                    | no Slack channel is named
+          {"botToken": "xoxb-sandbox", "channel": "C1"}    | channel_not_found; use the channel's id
+          xoxb-sandbox                                     | no Slack channel is named
           {"botToken": hush}                               | not valid JSON
           {"hush": ""}                                     | may hold only
           {"botToken": "hush\\nhush"}                      | botToken is empty, or has a space

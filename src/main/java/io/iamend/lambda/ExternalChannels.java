@@ -1,0 +1,51 @@
+package io.iamend.lambda;
+
+import io.iamend.github.GitHubChannel;
+import io.iamend.http.Secret;
+import io.iamend.remediation.Channel;
+import io.iamend.remediation.Secrets;
+import io.iamend.slack.SlackApi;
+import io.iamend.slack.SlackChannel;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The channels outside AWS. Each is off without its secret, and reads that only to deliver. */
+final class ExternalChannels {
+  private ExternalChannels() {}
+
+  static List<Channel> of(Wiring wiring) {
+    Secrets secrets = wiring.secrets();
+    List<Channel> channels = new ArrayList<>();
+    wiring.setting("IAMEND_SLACK_SECRET").ifPresent(id -> channels.add(slack(wiring, secrets, id)));
+    wiring
+        .setting("IAMEND_GITHUB_SECRET")
+        .ifPresent(id -> channels.add(gitHub(wiring, secrets, id)));
+    return channels;
+  }
+
+  static SlackApi slackApi(Wiring wiring) {
+    return new SlackApi(
+        wiring.setting("IAMEND_SLACK_API_URL").orElse(SlackApi.DEFAULT_URL), wiring.clock());
+  }
+
+  private static Channel slack(Wiring wiring, Secrets secrets, String secretId) {
+    var settings =
+        new SlackChannel.Settings(
+            wiring.setting("IAMEND_SLACK_CHANNEL").orElse(null),
+            wiring.setting("IAMEND_SLACK_BUTTONS").orElse("").equals("true"),
+            wiring.stack());
+    return new SlackChannel(
+        slackApi(wiring),
+        () -> secrets.read(secretId),
+        () -> wiring.configuration().alerts(),
+        settings,
+        wiring.clock());
+  }
+
+  private static Channel gitHub(Wiring wiring, Secrets secrets, String secretId) {
+    return new GitHubChannel(
+        () -> Secret.stored("the GitHub secret", secrets.read(secretId), "token"),
+        wiring::configuration,
+        wiring.clock());
+  }
+}
