@@ -3,6 +3,7 @@ package io.iamend.triage;
 import io.iamend.policy.Condition;
 import io.iamend.policy.Coverage;
 import io.iamend.policy.Evaluator;
+import io.iamend.policy.Glob;
 import io.iamend.policy.NamedPolicy;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PrincipalPolicies;
@@ -74,6 +75,23 @@ final class CurrentPolicies {
   /** Whether an Allow's condition may be what failed, which AWS words as a missing Allow. */
   boolean mayHaveFailedACondition() {
     return !find(Effect.ALLOW, s -> !s.conditions().isEmpty() && mayName(s)).isEmpty();
+  }
+
+  /** Whether the patch allows outright, on a sibling or another resource, what a condition limits. */
+  boolean loseAConditionTo(PolicyDocument patch) {
+    List<Statement> held = policies.statements();
+    return patch.statements().stream()
+        .filter(added -> !Coverage.covers(held, added))
+        .anyMatch(added -> !find(Effect.ALLOW, own -> isOutweighed(own, added)).isEmpty());
+  }
+
+  private static boolean isOutweighed(Statement own, Statement added) {
+    return added.actions().stream().anyMatch(own::appliesTo)
+        && (own.notResource()
+            || own.resources().stream()
+                .anyMatch(mine -> added.resources().stream().anyMatch(r -> Glob.overlaps(mine, r))))
+        && own.conditions().stream()
+            .anyMatch(test -> added.conditions().stream().noneMatch(kept -> kept.implies(test)));
   }
 
   private boolean mayName(Statement statement) {

@@ -17,6 +17,7 @@ enum Doubt implements Coded {
   PRINCIPAL_RECREATED(Verdict.APPROVAL, "the principal was re-created after the denial"),
   FEATURE_NOT_DECLARED(Verdict.APPROVAL, "its feature is not declared for the principal"),
   CAUSE_UNPROVEN(Verdict.APPROVAL, "neither the denial nor the policies prove a missing Allow"),
+  OVERRIDES_CONDITION(Verdict.APPROVAL, "it would outweigh a condition in a current policy"),
   POLICIES_UNREAD(Verdict.APPROVAL, "it has a condition, and the current policies were not read");
 
   private final Verdict ceiling;

@@ -52,6 +52,7 @@ record Doubts(
           denial.cause() == Cause.MISSING_ALLOW
               ? current != null && current.mayHaveFailedACondition()
               : current == null || !current.provesMissingAllow();
+      case OVERRIDES_CONDITION -> current != null && current.loseAConditionTo(draft.document());
       case POLICIES_UNREAD -> current == null && any(form -> !form.conditions().isEmpty());
     };
   }

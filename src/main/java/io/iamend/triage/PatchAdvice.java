@@ -91,6 +91,8 @@ record PatchAdvice(
       case CAUSE_UNPROVEN ->
           "The denial does not prove a missing Allow: a condition, an SCP or a boundary can read"
               + " the same.";
+      case OVERRIDES_CONDITION ->
+          "A current policy allows part of this patch only under a condition, which the patch lacks.";
       case POLICIES_UNREAD ->
           "If the principal already has this statement, its condition is what failed; --policy or"
               + " --live tells.";

@@ -169,6 +169,22 @@ class VerdictTest {
   }
 
   @Test
+  void aPatchThatWouldOutweighAConditionOnOtherResourcesWaitsForApproval() {
+    Scenario scenario =
+        denied(IAM + "role/controllers" + CAPA_SUFFIX, "elasticloadbalancing:SetSecurityGroups")
+            .on("arn:aws:elasticloadbalancing:eu-west-1:111122223333:loadbalancer/net/a/1")
+            .listed()
+            .underAutoScope()
+            .holding(
+                "own",
+                "{'Effect':'Allow','Action':'elasticloadbalancing:Set*',"
+                    + "'Resource':'arn:aws:elasticloadbalancing:*:*:loadbalancer/app/*',"
+                    + "'Condition':{'StringEquals':{'aws:ResourceTag/team':'a'}}}");
+
+    assertThat(scenario.outcome()).isEqualTo("approval overrides-condition");
+  }
+
+  @Test
   void aScopeMustCoverEveryActionOfThePatch() {
     Scenario scenario =
         denied(IAM + "role/nodes" + CAPA_SUFFIX, "secretsmanager:GetSecretValue")
