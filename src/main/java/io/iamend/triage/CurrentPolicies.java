@@ -77,7 +77,9 @@ final class CurrentPolicies {
     return !find(Effect.ALLOW, s -> !s.conditions().isEmpty() && mayName(s)).isEmpty();
   }
 
-  /** Whether the patch allows outright, on a sibling or another resource, what a condition limits. */
+  /**
+   * Whether the patch allows outright, on a sibling or another resource, what a condition limits.
+   */
   boolean loseAConditionTo(PolicyDocument patch) {
     List<Statement> held = policies.statements();
     return patch.statements().stream()
