@@ -169,6 +169,22 @@
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>s3</artifactId>
     </dependency>
+    <!-- Without these the SDK cannot use a profile from `aws login` or `aws sso login`. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>signin</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sso</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>ssooidc</artifactId>
+      <scope>runtime</scope>
+    </dependency>
 
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -222,6 +238,12 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+        <configuration>
+          <compilerArgs>
+            <!-- Linking each concatenation at run time slows every start. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -342,6 +364,9 @@
                   <exclude>software.amazon.awssdk:cloudtrail</exclude>
                   <exclude>software.amazon.awssdk:lambda</exclude>
                   <exclude>software.amazon.awssdk:s3</exclude>
+                  <exclude>software.amazon.awssdk:signin</exclude>
+                  <exclude>software.amazon.awssdk:sso</exclude>
+                  <exclude>software.amazon.awssdk:ssooidc</exclude>
                 </excludes>
               </artifactSet>
               <transformers>
@@ -395,7 +420,7 @@
                 <configuration>
                   <showWarnings>true</showWarnings>
                   <failOnWarning>true</failOnWarning>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Xlint:rawtypes,unchecked,deprecation</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

@@ -64,6 +64,3 @@ def _build() -> None:
     command = ["mvn", "--batch-mode", "--quiet", "-Dquick", "-Dmaven.test.skip", "package"]
     if subprocess.call(command, cwd=CHECKOUT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
         raise SandboxError("the build failed; Maven's output is above")
-    # A reproducible build dates its jars in the past.
-    CLI_JAR.touch()
-    LAMBDA_JAR.touch()

@@ -40,9 +40,14 @@ class Function:
         return outcome
 
     def warm_up(self) -> None:
-        runtime = self._take()
+        """Starts a JVM unless one runs. An event that comes meanwhile waits for that one."""
+        with self._lock:
+            if self._closed or self._all:
+                return
+            runtime = Runtime(self._launch)
+            self._all.append(runtime)
+            self._idle.append(runtime)
         runtime.initialised.wait(self._launch.timeout_seconds)
-        self._give_back(runtime)
 
     def stop(self, *, for_good: bool) -> None:
         with self._lock:
