@@ -1,0 +1,123 @@
+package io.iamend.cli;
+
+import io.iamend.aws.AwsClients;
+import io.iamend.aws.CommandSigner;
+import io.iamend.aws.DynamoStore;
+import io.iamend.remediation.Command;
+import io.iamend.remediation.Findings;
+import io.iamend.remediation.Outcome;
+import io.iamend.remediation.TrackedFinding;
+import io.iamend.text.InputException;
+import io.iamend.text.Json;
+import java.util.Objects;
+import java.util.Optional;
+import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
+import software.amazon.awssdk.services.cloudformation.model.CloudFormationException;
+import software.amazon.awssdk.services.cloudformation.model.Output;
+import software.amazon.awssdk.services.cloudformation.model.Parameter;
+import software.amazon.awssdk.services.cloudformation.model.Stack;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.lambda.LambdaClient;
+import software.amazon.awssdk.services.lambda.model.InvokeResponse;
+
+/** A deployment of template.yaml, found through CloudFormation by its name. */
+final class DeployedStack {
+  private final AwsClients clients;
+  private final Stack stack;
+  private final Findings findings;
+
+  private DeployedStack(AwsClients clients, Stack stack) {
+    this.clients = clients;
+    this.stack = stack;
+    findings =
+        new Findings(
+            new DynamoStore(
+                clients.build(DynamoDbClient.builder()),
+                output("FindingsTable"),
+                output("LedgerTable"),
+                output("OutboxTable")));
+  }
+
+  static DeployedStack find(AwsClients clients, String name) {
+    try {
+      CloudFormationClient cloudFormation = clients.build(CloudFormationClient.builder());
+      return new DeployedStack(
+          clients, cloudFormation.describeStacks(r -> r.stackName(name)).stacks().get(0));
+    } catch (CloudFormationException e) {
+      if (!"ValidationError".equals(e.awsErrorDetails().errorCode())) {
+        throw e;
+      }
+      throw new InputException(
+          ("there is no stack \"%s\" in %s. Check --stack or IAMEND_STACK, AWS_REGION and"
+                  + " AWS_PROFILE; `aws cloudformation list-stacks` shows what is there")
+              .formatted(name, clients.region()),
+          e);
+    }
+  }
+
+  AwsClients clients() {
+    return clients;
+  }
+
+  String name() {
+    return stack.stackName();
+  }
+
+  String output(String key) {
+    return stack.outputs().stream()
+        .filter(output -> output.outputKey().equals(key))
+        .map(Output::outputValue)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new InputException(
+                    ("the stack \"%s\" (%s) has no output %s: it is not an iamend stack, or its"
+                            + " deployment has not finished")
+                        .formatted(name(), stack.stackStatusAsString(), key)));
+  }
+
+  /** Empty where the parameter is blank. */
+  Optional<String> parameter(String key) {
+    return stack.parameters().stream()
+        .filter(parameter -> parameter.parameterKey().equals(key))
+        .map(Parameter::parameterValue)
+        .filter(value -> value != null && !value.isBlank())
+        .findFirst();
+  }
+
+  Findings findings() {
+    return findings;
+  }
+
+  TrackedFinding finding(String id) {
+    return Optional.of(id)
+        .filter(text -> text.matches("\\p{XDigit}{1,64}"))
+        .flatMap(findings::find)
+        .orElseThrow(
+            () ->
+                new InputException(
+                    "the stack \"%s\" has no finding \"%s\"; `iamend findings` lists the ids"
+                        .formatted(name(), id)));
+  }
+
+  /** Signs the command with the caller's credentials, so that STS can tell the stack who asked. */
+  Outcome send(Command command) {
+    String function = output("ApprovalFunction");
+    var payload =
+        SdkBytes.fromUtf8String(new CommandSigner(clients, output("StackId")).sign(command));
+    InvokeResponse response =
+        clients
+            .build(LambdaClient.builder())
+            .invoke(r -> r.functionName(function).payload(payload));
+    var answer = Json.parse(response.payload().asUtf8String());
+    if (response.functionError() != null) {
+      throw new InputException(
+          "%s failed: %s. Its log says more; `iamend findings --history` shows what was done"
+              .formatted(
+                  function,
+                  Objects.toString(Json.text(answer, "errorMessage"), response.functionError())));
+    }
+    return Outcome.read(answer);
+  }
+}
