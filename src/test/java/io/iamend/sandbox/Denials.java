@@ -20,6 +20,18 @@ public final class Denials {
     return of(caller, "elasticloadbalancing:SetSecurityGroups", LOAD_BALANCER);
   }
 
+  /** A kops node that runs kube-router reads its key. Such a grant always waits for approval. */
+  public static ObjectNode kubeRouterKey(Principal node, String cluster) {
+    return of(
+        node,
+        "s3:GetObject",
+        "arn:aws:s3:::" + SharedSandbox.STATE_BUCKET + "/" + kubeRouterKeyOf(cluster));
+  }
+
+  public static String kubeRouterKeyOf(String cluster) {
+    return cluster + "/pki/private/kube-router/6485871925.key";
+  }
+
   /** A denial for want of an Allow, just now, with a fresh event id and session. */
   public static ObjectNode of(Principal caller, String action, String resource) {
     String service = action.substring(0, action.indexOf(':'));

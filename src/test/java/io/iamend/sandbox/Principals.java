@@ -3,8 +3,11 @@ package io.iamend.sandbox;
 import io.iamend.aws.IamReader;
 import io.iamend.policy.NamedPolicy;
 import io.iamend.policy.PrincipalArn;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import software.amazon.awssdk.services.iam.IamClient;
+import software.amazon.awssdk.services.iam.model.AccessKey;
 import software.amazon.awssdk.services.iam.model.Role;
 import software.amazon.awssdk.services.iam.model.Tag;
 import software.amazon.awssdk.services.iam.model.User;
@@ -27,6 +30,12 @@ public record Principals(IamClient iam) {
     return new Principals(sandbox.clients().iam());
   }
 
+  public static String allowing(String action, String resource) {
+    return """
+        {"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"%s","Resource":"%s"}]}"""
+        .formatted(action, resource);
+  }
+
   public Principal role(String name, Tag... tags) {
     Role role =
         iam.createRole(r -> r.roleName(name).assumeRolePolicyDocument(TRUST_THE_ACCOUNT).tags(tags))
@@ -46,6 +55,15 @@ public record Principals(IamClient iam) {
   public Principal user(String name) {
     User user = iam.createUser(r -> r.userName(name)).user();
     return new Principal(PrincipalArn.of(user.arn()), user.userId());
+  }
+
+  /** A new access key of the user, as the environment of a CLI that acts as that user. */
+  public Map<String, String> environmentOf(Principal user, Sandbox sandbox) {
+    AccessKey key = iam.createAccessKey(r -> r.userName(user.name())).accessKey();
+    Map<String, String> environment = new HashMap<>(sandbox.environment());
+    environment.put("AWS_ACCESS_KEY_ID", key.accessKeyId());
+    environment.put("AWS_SECRET_ACCESS_KEY", key.secretAccessKey());
+    return environment;
   }
 
   public void putPolicy(Principal holder, String name, String document) {

@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iamend.aws.AwsClients;
+import io.iamend.aws.DynamoStore;
 import io.iamend.aws.IamReader;
+import io.iamend.remediation.Findings;
+import io.iamend.remediation.TrackedFinding;
+import io.iamend.sandbox.Principals.Principal;
 import io.iamend.testing.Cli;
 import io.iamend.text.Json;
 import io.iamend.text.TextFiles;
@@ -23,6 +27,7 @@ import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.eventbridge.EventBridgeClient;
 import software.amazon.awssdk.services.eventbridge.model.PutEventsRequestEntry;
 import software.amazon.awssdk.services.lambda.LambdaClient;
@@ -139,6 +144,29 @@ public final class Sandbox implements AutoCloseable {
   /** Runs the built CLI as {@link #USER}, with no input. */
   public Cli cli(String... args) {
     return Processes.iamend(environment, "", args);
+  }
+
+  /** The stored findings about one principal. */
+  public List<TrackedFinding> findingsOf(Principal principal) {
+    return findings().all().stream()
+        .filter(finding -> principal.arn().toString().equals(finding.decision().principal()))
+        .toList();
+  }
+
+  /** The principal's finding, of which there must be exactly one. */
+  public TrackedFinding findingOf(Principal principal) {
+    List<TrackedFinding> found = findingsOf(principal);
+    assertThat(found).as("findings of %s (logs are in %s)", principal.arn(), directory).hasSize(1);
+    return found.get(0);
+  }
+
+  public Findings findings() {
+    return new Findings(
+        new DynamoStore(
+            clients.build(DynamoDbClient.builder()),
+            template.output("FindingsTable"),
+            template.output("LedgerTable"),
+            template.output("OutboxTable")));
   }
 
   /** What a function has printed so far. */
