@@ -3,6 +3,7 @@ package io.iamend.lambda;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iamend.aws.AwsClients;
 import io.iamend.aws.EventBridgeChannel;
+import io.iamend.aws.SelfReport;
 import io.iamend.aws.SnsChannel;
 import io.iamend.remediation.Channel;
 import io.iamend.remediation.Notifier;
@@ -33,8 +34,12 @@ public final class NotifierHandler extends JsonHandler {
         new EventBridgeChannel(clients.build(EventBridgeClient.builder()), wiring.stack()));
     channels.addAll(ExternalChannels.of(wiring));
     var notifier = new Notifier(wiring.ports(), channels);
-    return payload ->
-        SqsBatch.read(Json.parse(payload)).forEachSubject(wiring.telemetry(), notifier::deliver);
+    return payload -> {
+      JsonNode event = Json.parse(payload);
+      return event.has(SelfReport.REQUEST)
+          ? SelfExamination.of(wiring).toJson()
+          : SqsBatch.read(event).forEachSubject(wiring.telemetry(), notifier::deliver);
+    };
   }
 
   @Override

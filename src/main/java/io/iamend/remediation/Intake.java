@@ -82,6 +82,12 @@ public final class Intake {
     }
     Denial denial = hearing.denial();
     if (denial.caller() instanceof Caller.Iam caller && Fence.isOwn(caller.arn())) {
+      if (Canary.isItsRole(caller.arn(), ports.fence())) {
+        if (Canary.isItsCall(denial)) {
+          ports.telemetry().count(Metric.CANARIES, 1);
+        }
+        return false;
+      }
       ports.telemetry().count(Metric.OWN_DENIALS, 1);
       String action = String.valueOf(denial.action());
       ports

@@ -20,6 +20,7 @@ public interface Telemetry {
     MALFORMED_EVENTS,
     FOREIGN_EVENTS,
     OWN_DENIALS,
+    CANARIES,
     NEW_FINDINGS,
     FOLDED_DENIALS,
     GRANTS,

@@ -1,0 +1,247 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Description: >-
+  An iamend spoke. It forwards this region's denied calls to the hub stack, and in the hub's region
+  of a member account it holds the roles through which the hub reads and patches IAM there.
+
+Parameters:
+  HubAccount:
+    Type: String
+    AllowedPattern: ^\d{12}$
+    Description: The account of the hub stack.
+  HubRegion:
+    Type: String
+    AllowedPattern: ^[a-z]{2,4}(-[a-z]+)+-\d+$
+    Description: The region of the hub stack.
+  HubStack:
+    Type: String
+    AllowedPattern: ^[A-Za-z][A-Za-z0-9-]*$
+    Description: The name of the hub stack.
+  WritablePrincipals:
+    Type: CommaDelimitedList
+    Default: ""
+    AllowedPattern: ^$|^arn:aws[a-z-]*:iam::(\d{12}|\*):(role/|user/|\*)[\w+=.@/*-]*$|^\*$
+    ConstraintDescription: must be role or user ARNs, separated by commas; * is allowed in them
+    Description: >-
+      The role and user ARNs that iamend may add inline policies to, separated by commas; * is
+      allowed in them. Empty creates no writer role.
+  RequiredBoundary:
+    Type: String
+    Default: ""
+    AllowedPattern: ^$|^arn:aws[a-z-]*:iam::(\d{12}|\*):policy/[\w+=,.@/-]+$
+    ConstraintDescription: must be a managed policy's ARN; its account can be *
+    Description: >-
+      The ARN of the permissions boundary that a principal must have for iamend to write to it.
+      `iamend policy --boundary` prints one.
+  AllowWritesWithoutBoundary:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: >-
+      Allows writes with no RequiredBoundary. IAM cannot limit a policy's content, so a compromised
+      writer could then make any writable principal an administrator.
+  DoctorPrincipals:
+    Type: CommaDelimitedList
+    Default: ""
+    AllowedPattern: ^$|^arn:aws[a-z-]*:iam::\d{12}:(role|user)/[\w+=.@/*-]+$
+    ConstraintDescription: must be role or user ARNs, separated by commas; * is allowed in their names
+    Description: >-
+      Who in the hub's account may run `iamend doctor` on this one, through a read-only role. Empty
+      creates no such role.
+
+Rules:
+  WritesNeedABoundaryOrAWaiver:
+    RuleCondition: !Not [{Fn::EachMemberEquals: [!Ref WritablePrincipals, ""]}]
+    Assertions:
+      - Assert: !Or
+          - !Not [!Equals [!Ref RequiredBoundary, ""]]
+          - !Equals [!Ref AllowWritesWithoutBoundary, "true"]
+        AssertDescription: >-
+          WritablePrincipals needs RequiredBoundary, or AllowWritesWithoutBoundary set to true.
+
+Conditions:
+  InHubAccount: !Equals [!Ref AWS::AccountId, !Ref HubAccount]
+  InHubRegion: !Equals [!Ref AWS::Region, !Ref HubRegion]
+  # The hub's own rule hears its own bus.
+  Forwards: !Not [!And [!Condition InHubAccount, !Condition InHubRegion]]
+  # Role names are global, so one region holds them. The hub needs none in its own account.
+  HoldsRoles: !And [!Not [!Condition InHubAccount], !Condition InHubRegion]
+  HasBoundary: !Not [!Equals [!Ref RequiredBoundary, ""]]
+  HoldsWriter: !And
+    - !Condition HoldsRoles
+    - !Not [!Equals [!Join ["", !Ref WritablePrincipals], ""]]
+    - !Or [!Condition HasBoundary, !Equals [!Ref AllowWritesWithoutBoundary, "true"]]
+  HoldsDoctor: !And
+    - !Condition HoldsRoles
+    - !Not [!Equals [!Join ["", !Ref DoctorPrincipals], ""]]
+
+Resources:
+  ForwardRule:
+    Type: AWS::Events::Rule
+    Condition: Forwards
+    Properties:
+      Name: iamend-forward
+      Description: Forwards denied AWS calls to iamend's hub.
+      # Plain ENABLED would miss every read-only management call.
+      State: ENABLED_WITH_ALL_CLOUDTRAIL_MANAGEMENT_EVENTS
+      EventPattern:
+        source: [{prefix: aws.}]
+        detail-type: [AWS API Call via CloudTrail]
+        # Not what other accounts send to this bus.
+        account: [!Ref AWS::AccountId]
+        detail:
+          errorCode:
+            - prefix: AccessDenied
+            - suffix: UnauthorizedOperation
+            - prefix: AuthorizationError
+            - prefix: Forbidden
+      Targets:
+        - Id: hub
+          Arn: !Sub arn:${AWS::Partition}:events:${HubRegion}:${HubAccount}:event-bus/default
+          RoleArn: !GetAtt ForwardRole.Arn
+
+  # Each region has its own, so CloudFormation names it.
+  ForwardRole:
+    Type: AWS::IAM::Role
+    Condition: Forwards
+    Properties:
+      Path: /iamend/
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {Service: events.amazonaws.com}
+            Action: sts:AssumeRole
+            Condition:
+              ArnEquals:
+                aws:SourceArn: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:rule/iamend-forward
+      Policies:
+        - PolicyName: forward
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: events:PutEvents
+                Resource: !Sub arn:${AWS::Partition}:events:${HubRegion}:${HubAccount}:event-bus/default
+
+  ReadPrincipalsPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HoldsRoles
+    Properties:
+      Path: /iamend/
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Sid: ReadPrincipals
+            Effect: Allow
+            Action:
+              - iam:GetRole
+              - iam:ListRolePolicies
+              - iam:GetRolePolicy
+              - iam:ListAttachedRolePolicies
+              - iam:GetUser
+              - iam:ListUserPolicies
+              - iam:GetUserPolicy
+              - iam:ListAttachedUserPolicies
+              - iam:ListGroupsForUser
+              - iam:ListGroupPolicies
+              - iam:GetGroupPolicy
+              - iam:ListAttachedGroupPolicies
+              - iam:GetPolicy
+              - iam:GetPolicyVersion
+            Resource:
+              - !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:*
+              - !Sub arn:${AWS::Partition}:iam::aws:policy/*
+
+  # The hub's role names are generated, so they are trusted by their paths.
+  ReaderRole:
+    Type: AWS::IAM::Role
+    Condition: HoldsRoles
+    Properties:
+      Path: /iamend/
+      RoleName: iamend-reader
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {AWS: !Sub "arn:${AWS::Partition}:iam::${HubAccount}:root"}
+            Action: sts:AssumeRole
+            Condition:
+              ArnLike:
+                aws:PrincipalArn:
+                  - !Sub arn:${AWS::Partition}:iam::${HubAccount}:role/iamend/${HubRegion}/${HubStack}/reader/*
+                  - !Sub arn:${AWS::Partition}:iam::${HubAccount}:role/iamend/${HubRegion}/${HubStack}/writer/*
+      ManagedPolicyArns: [!Ref ReadPrincipalsPolicy]
+      Policies:
+        - PolicyName: reader
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Sid: DecodeMessages
+                Effect: Allow
+                Action: sts:DecodeAuthorizationMessage
+                Resource: "*"
+
+  WriterRole:
+    Type: AWS::IAM::Role
+    Condition: HoldsWriter
+    Properties:
+      Path: /iamend/
+      RoleName: iamend-writer
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {AWS: !Sub "arn:${AWS::Partition}:iam::${HubAccount}:root"}
+            Action: sts:AssumeRole
+            Condition:
+              ArnLike:
+                aws:PrincipalArn: !Sub arn:${AWS::Partition}:iam::${HubAccount}:role/iamend/${HubRegion}/${HubStack}/writer/*
+      Policies:
+        - PolicyName: writer
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Sid: WriteGrants
+                Effect: Allow
+                Action: [iam:PutRolePolicy, iam:DeleteRolePolicy, iam:PutUserPolicy, iam:DeleteUserPolicy]
+                Resource: !Ref WritablePrincipals
+                Condition: !If
+                  - HasBoundary
+                  - ArnLike: {iam:PermissionsBoundary: !Ref RequiredBoundary}
+                  - !Ref AWS::NoValue
+              - Sid: NeverItsOwnRoles
+                Effect: Deny
+                Action: [iam:PutRolePolicy, iam:DeleteRolePolicy]
+                Resource: !Sub arn:${AWS::Partition}:iam::*:role/iamend/*
+
+  DoctorRole:
+    Type: AWS::IAM::Role
+    Condition: HoldsDoctor
+    Properties:
+      Path: /iamend/
+      RoleName: iamend-doctor
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {AWS: !Sub "arn:${AWS::Partition}:iam::${HubAccount}:root"}
+            Action: sts:AssumeRole
+            Condition:
+              ArnLike: {aws:PrincipalArn: !Ref DoctorPrincipals}
+      ManagedPolicyArns: [!Ref ReadPrincipalsPolicy]
+      Policies:
+        - PolicyName: doctor
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action:
+                  - cloudtrail:DescribeTrails
+                  - cloudtrail:GetTrailStatus
+                  - cloudtrail:GetEventSelectors
+                  - events:DescribeRule
+                  - events:ListTargetsByRule
+                  - iam:ListRoles
+                  - iam:ListUsers
+                  - s3:GetBucketLocation
+                Resource: "*"
