@@ -41,8 +41,11 @@ public record Hearing(String messageId, String account, Denial denial) {
     return CloudTrailRecords.read(event)
         .map(
             denial -> {
+              // EventBridge always sets it; a bare record, or an emulator's envelope, has none.
               String account =
-                  event.has("detail") ? Json.text(event, "account") : denial.occurrence().account();
+                  event.has("account")
+                      ? Json.text(event, "account")
+                      : denial.occurrence().account();
               if (account == null || !account.matches("\\d{12}")) {
                 throw new InputException("the event does not name the account that it came from");
               }

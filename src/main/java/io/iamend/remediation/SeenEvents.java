@@ -6,9 +6,7 @@ import io.iamend.text.Sha256;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.LinkedHashSet;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,15 +22,12 @@ final class SeenEvents {
 
   private final Store.Key key;
   private final long revision;
-  private final Set<String> digests = new LinkedHashSet<>();
+  private final StringBuilder digests;
 
   SeenEvents(Store.Key key, Store.@Nullable Item item) {
     this.key = key;
     this.revision = Items.revision(item);
-    String packed = Items.body(item).path("events").asText();
-    for (int at = 0; at + DIGITS <= packed.length(); at += DIGITS) {
-      digests.add(packed.substring(at, at + DIGITS));
-    }
+    this.digests = new StringBuilder(Items.body(item).path("events").asText());
   }
 
   static Store.Key keyOf(Hearing hearing) {
@@ -44,12 +39,16 @@ final class SeenEvents {
   boolean add(Hearing hearing) {
     String eventId =
         Objects.requireNonNullElse(hearing.denial().occurrence().eventId(), hearing.messageId());
-    String digest = Sha256.hex(eventId).substring(0, DIGITS);
-    return digests.size() < CAPACITY ? digests.add(digest) : !digests.contains(digest);
+    String digest = Sha256.hex(eventId).substring(0, DIGITS) + " ";
+    boolean isNew = digests.indexOf(digest) < 0;
+    if (isNew && digests.length() < CAPACITY * digest.length()) {
+      digests.append(digest);
+    }
+    return isNew;
   }
 
   Store.Write write(Instant now) {
-    ObjectNode body = Json.object().put("events", String.join("", digests));
+    ObjectNode body = Json.object().put("events", digests.toString());
     return Items.put(key, revision, body, now.plus(KEPT));
   }
 }

@@ -83,7 +83,8 @@ final class Watch {
     boolean deniedSince = lastDenial != null && lastDenial.isAfter(appliedAt.plus(PROPAGATION));
     Instant quietSince = deniedSince ? requireNonNull(lastDenial) : appliedAt;
     if (now.isBefore(quietSince.plus(QUIET))) {
-      if (deniedSince && grant.reported.add(Kind.INEFFECTIVE)) {
+      if (deniedSince
+          && (grant.reported.add(Kind.INEFFECTIVE) || granted.state() == State.VERIFIED)) {
         String detail =
             "The patch did not help: IAM shows it and the denials go on. Look at the patch's"
                 + " conditions, the permissions boundary, SCPs, and session, endpoint and resource"
