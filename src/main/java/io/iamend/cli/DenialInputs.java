@@ -12,6 +12,7 @@ import io.iamend.denial.export.Period;
 import io.iamend.denial.export.Source;
 import io.iamend.denial.export.SourceReader;
 import io.iamend.explain.CatalogLogs;
+import io.iamend.explain.Handoff;
 import io.iamend.explain.ProgressBar;
 import io.iamend.explain.Tally;
 import io.iamend.plan.PolicyFiles;
@@ -167,11 +168,10 @@ final class DenialInputs {
       }
       int cores = Runtime.getRuntime().availableProcessors();
       boolean remote = inputs.stream().anyMatch(DenialInputs::isS3);
-      SourceReader.read(
-          progress.watch(sources(inputs, period, tally)),
-          tally,
-          logs,
-          remote ? Math.max(cores, PARALLEL_DOWNLOADS) : cores);
+      List<Source> sources = progress.watch(sources(inputs, period, tally));
+      try (var handoff = new Handoff(tally)) {
+        SourceReader.read(sources, handoff, logs, remote ? Math.max(cores, PARALLEL_DOWNLOADS) : cores);
+      }
       if (lookup) {
         new EventHistory(AwsClients.fromEnvironment()).read(lookupPeriod(period), tally);
       }

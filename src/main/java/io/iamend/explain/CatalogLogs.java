@@ -1,13 +1,13 @@
 package io.iamend.explain;
 
 import io.iamend.catalog.Catalog;
-import io.iamend.catalog.Permission;
+
 import io.iamend.denial.log.LogReader;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A log reader that knows the catalog's actions, made on first use since it loads every profile.
+ * A log reader that knows the catalog's actions, made on first use: exports rarely need one.
  */
 public final class CatalogLogs implements Supplier<LogReader> {
   private final Catalog catalog;
@@ -22,10 +22,7 @@ public final class CatalogLogs implements Supplier<LogReader> {
     if (reader == null) {
       reader =
           new LogReader(
-              catalog.profileNames().stream()
-                  .flatMap(name -> catalog.profile(name).permissions().stream())
-                  .map(Permission::action)
-                  .toList());
+              catalog.actions());
     }
     return reader;
   }

@@ -76,7 +76,7 @@ final class CsvExport {
   }
 
   static void read(Window window, Harvest harvest) throws IOException {
-    int start = Words.skipSpace(window.bytes, window.position);
+    int start = Ascii.skipSpace(window.bytes, window.position);
     Header header =
         Objects.requireNonNull(
             Header.find(new String(window.bytes, start, window.limit - start, ISO_8859_1)));

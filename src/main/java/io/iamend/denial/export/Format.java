@@ -32,8 +32,8 @@ enum Format {
   }
 
   static Format of(Window window) {
-    int start = Words.skipSpace(window.bytes, window.position);
-    if (Words.startsWith(window.bytes, start, "{\"Records\":[")) {
+    int start = Ascii.skipSpace(window.bytes, window.position);
+    if (Ascii.startsWith(window.bytes, start, "{\"Records\":[")) {
       return JSON;
     }
     String head =

@@ -1,6 +1,6 @@
 package io.iamend.denial.export;
 
-import static io.iamend.denial.export.Words.startsWith;
+import static io.iamend.denial.export.Ascii.startsWith;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.iamend.denial.export.Skimmer.Outcome;
@@ -20,7 +20,7 @@ final class JsonExport {
 
   private final Window window;
   private final Harvest harvest;
-  private final Skimmer skimmer = new Skimmer();
+  private final Skimmer skimmer;
   private final StringBuilder containers = new StringBuilder();
   private boolean damaged;
   private long furthestFault;
@@ -29,6 +29,7 @@ final class JsonExport {
   JsonExport(Window window, Harvest harvest) {
     this.window = window;
     this.harvest = harvest;
+    skimmer = new Skimmer(window.words);
   }
 
   /** Reads a stream that should hold nothing but JSON. */
@@ -250,7 +251,7 @@ final class JsonExport {
 
   private boolean skipSpace() {
     do {
-      window.position = Words.skipSpace(window.bytes, window.position);
+      window.position = Ascii.skipSpace(window.bytes, window.position);
     } while (window.position == window.limit && window.advance());
     return window.position < window.limit;
   }

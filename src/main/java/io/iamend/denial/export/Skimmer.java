@@ -1,7 +1,7 @@
 package io.iamend.denial.export;
 
-import static io.iamend.denial.export.Words.skipSpace;
-import static io.iamend.denial.export.Words.startsWith;
+import static io.iamend.denial.export.Ascii.skipSpace;
+import static io.iamend.denial.export.Ascii.startsWith;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.iamend.denial.ErrorCodes;
@@ -24,6 +24,9 @@ final class Skimmer {
     MALFORMED
   }
 
+  private static final int LONGEST_LIST_KEY = "logEvents".length();
+
+  // Kinds of key. SOURCE and NAME are also bits of recordKeys.
   private static final int PLAIN = 0;
   private static final int SOURCE = 1;
   private static final int NAME = 2;
@@ -33,6 +36,7 @@ final class Skimmer {
   private static final int LIST = 6;
 
   private final byte[] closers = new byte[Limits.NESTING + 1];
+  private final Words words;
   private int end;
   private int key;
   private int recordDepth;
@@ -40,6 +44,11 @@ final class Skimmer {
   private int recordKeys;
   private boolean suspect;
   private boolean escaped;
+
+  /** The words must be a copy of the bytes that are skimmed. */
+  Skimmer(Words words) {
+    this.words = words;
+  }
 
   /** Where the last skim stopped: after the value, or at the fault. */
   int end() {
@@ -137,7 +146,7 @@ final class Skimmer {
         recordKeys = 0;
       }
       recordDepth = detail ? 2 : enveloped ? 0 : 1;
-      if (recordKeys == 0 && isListKey(bytes, start)) {
+      if (recordKeys == 0 && length <= LONGEST_LIST_KEY && isListKey(bytes, start)) {
         return LIST;
       }
     }
@@ -184,7 +193,7 @@ final class Skimmer {
 
   /** The index after the closing quote. */
   private int string(byte[] bytes, int from) {
-    int at = Words.endOfPlainText(bytes, from);
+    int at = words.endOfPlainText( from);
     return bytes[at] == '"' ? at + 1 : escapedString(bytes, at);
   }
 
@@ -202,7 +211,7 @@ final class Skimmer {
       } else if (kind <= 0 || "\"\\/bfnrt".indexOf(kind) < 0) {
         return ~at;
       }
-      at = Words.endOfPlainText(bytes, at + 1);
+      at = words.endOfPlainText( at + 1);
     }
     return bytes[at] == '"' ? at + 1 : ~at;
   }

@@ -18,6 +18,7 @@ final class Window {
   byte[] bytes = new byte[INITIAL_SIZE + SLACK];
   int position;
   int limit;
+  final Words words = new Words();
 
   private InputStream in = InputStream.nullInputStream();
   private boolean ended;
@@ -78,6 +79,7 @@ final class Window {
       ended = true;
     }
     bytes[limit] = 0;
+    words.load(bytes, limit);
   }
 
   /** Reads on until that many bytes follow the position, or the stream ends. */
@@ -100,7 +102,7 @@ final class Window {
 
   /** The position's line, from 1. The position must never move back past an earlier call's. */
   long line() {
-    line += Words.count(bytes, linesCountedTo, position, '\n');
+    line += words.countLineFeeds(linesCountedTo, position);
     linesCountedTo = position;
     return line;
   }

@@ -1,63 +1,59 @@
 package io.iamend.denial.export;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** Searches bytes eight at a time. */
+/**
+ * A copy of some bytes as 64-bit words, to search eight at a time. The launcher uses only the JVM's
+ * quick compiler, under which a copy and plain arithmetic beat VarHandles and bit counts.
+ */
 final class Words {
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
+  private static final long BYTE_INDEXES = 0x0001020304050607L;
 
-  private Words() {}
+  private long[] words = new long[0];
 
-  /** The first quote, backslash or control byte. There must be one, with seven bytes after it. */
-  static int endOfPlainText(byte[] bytes, int from) {
-    for (int at = from; ; at += Long.BYTES) {
-      long word = (long) LONGS.get(bytes, at);
-      // A byte below n borrows when n is subtracted. Borrows only spoil bytes after the first hit.
+  /** Copies the bytes up to the limit and the one at it. Seven more must follow. */
+  void load(byte[] bytes, int limit) {
+    if (words.length < bytes.length / Long.BYTES) {
+      words = new long[bytes.length / Long.BYTES];
+    }
+    ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(words, 0, limit / Long.BYTES + 1);
+  }
+
+  /** The index of the next quote, backslash or control byte. There must be one. */
+  int endOfPlainText(int from) {
+    long[] all = words;
+    int index = from >>> 3;
+    long word = all[index] | ((1L << (from << 3)) - 1);
+    while (true) {
+      // A byte below n borrows when n is subtracted, and borrows only spoil bytes after the first.
       // XOR with 2 moves the quote to 0x20 and the space above it, so one test finds two kinds.
-      long hits =
-          (((word ^ (ONES * 2)) - ONES * 0x21) | ((word ^ (ONES * '\\')) - ONES))
-              & ~word
-              & HIGH_BITS;
+      long hits = (((word ^ (ONES * 2)) - ONES * 0x21) | ((word ^ (ONES * '\\')) - ONES)) & ~word & HIGH_BITS;
       if (hits != 0) {
-        return at + (Long.numberOfTrailingZeros(hits) >>> 3);
+        return (index << 3) + (int) ((((hits & -hits) >>> 7) * BYTE_INDEXES) >>> 56);
       }
+      word = all[++index];
     }
   }
 
-  static int count(byte[] bytes, int from, int to, char wanted) {
+  int countLineFeeds(int from, int to) {
+    long[] all = words;
+    int last = to >>> 3;
+    long ignored = (1L << (from << 3)) - 1;
     int count = 0;
-    int at = from;
-    for (; at + Long.BYTES <= to; at += Long.BYTES) {
-      long word = (long) LONGS.get(bytes, at) ^ (ONES * wanted);
-      count += Long.bitCount(~(((word & ~HIGH_BITS) + ~HIGH_BITS) | word) & HIGH_BITS);
-    }
-    for (; at < to; at++) {
-      count += bytes[at] == wanted ? 1 : 0;
+    for (int index = from >>> 3; index <= last; index++) {
+      long word = (all[index] ^ (ONES * '\n')) | ignored;
+      if (index == last) {
+        word |= -1L << (to << 3);
+      }
+      ignored = 0;
+      long zeros = ~(((word & ~HIGH_BITS) + ~HIGH_BITS) | word) & HIGH_BITS;
+      if (zeros != 0) {
+        count += Long.bitCount(zeros);
+      }
     }
     return count;
-  }
-
-  /** Whether the ASCII text stands at the index. A window's zero byte ends the comparison. */
-  static boolean startsWith(byte[] bytes, int at, String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (bytes[at + i] != text.charAt(i)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  static int skipSpace(byte[] bytes, int from) {
-    int at = from;
-    byte b = bytes[at];
-    while (b <= ' ' && (b == ' ' || b == '\n' || b == '\r' || b == '\t')) {
-      b = bytes[++at];
-    }
-    return at;
   }
 }

@@ -36,19 +36,21 @@ class SkimmerTest {
 
   @Test
   void agreesWithJacksonOnSyntaxAndNeverPassesOverADenial() {
-    var skimmer = new Skimmer();
+    var words = new Words();
+    var skimmer = new Skimmer(words);
     var met = EnumSet.noneOf(Outcome.class);
     for (long seed = 0; seed < 30_000; seed++) {
       var random = new Random(seed);
       byte[] bytes = Mutations.of(SAMPLES.get(random.nextInt(SAMPLES.size())), random);
       byte[] padded = Arrays.copyOf(bytes, bytes.length + 16);
       String text = new String(bytes, UTF_8);
+      words.load(padded, bytes.length);
 
       Outcome outcome = skimmer.skim(padded, 0);
 
       met.add(outcome);
       boolean valid =
-          outcome != Outcome.MALFORMED && Words.skipSpace(padded, skimmer.end()) == bytes.length;
+          outcome != Outcome.MALFORMED && Ascii.skipSpace(padded, skimmer.end()) == bytes.length;
       assertThat(valid).as("seed %d: %s", seed, text).isEqualTo(isJson(text));
       if (valid && outcome == Outcome.OTHER_RECORD) {
         assertThat(CloudTrailRecords.read(Json.parse(text))).as("seed %d", seed).isEmpty();
