@@ -3,7 +3,6 @@ package io.iamend.cli;
 import io.iamend.catalog.BundledCatalog;
 import io.iamend.text.InputException;
 import io.iamend.text.Spelling;
-import java.io.File;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.AutoComplete;
@@ -56,10 +55,6 @@ final class CompletionCommand implements Callable<Integer> {
         command
             .remove(parameter)
             .addPositional(parameter.toBuilder().completionCandidates(profiles).build());
-      } else if (parameter.paramLabel().equals("INPUT")) {
-        command
-            .remove(parameter)
-            .addPositional(parameter.toBuilder().auxiliaryTypes(File.class).build());
       }
     }
   }

@@ -170,7 +170,8 @@ final class DenialInputs {
       boolean remote = inputs.stream().anyMatch(DenialInputs::isS3);
       List<Source> sources = progress.watch(sources(inputs, period, tally));
       try (var handoff = new Handoff(tally)) {
-        SourceReader.read(sources, handoff, logs, remote ? Math.max(cores, PARALLEL_DOWNLOADS) : cores);
+        SourceReader.read(
+            sources, handoff, logs, remote ? Math.max(cores, PARALLEL_DOWNLOADS) : cores);
       }
       if (lookup) {
         new EventHistory(AwsClients.fromEnvironment()).read(lookupPeriod(period), tally);

@@ -2,12 +2,14 @@ package io.iamend.explain;
 
 import io.iamend.denial.Denial;
 import io.iamend.denial.export.Sink;
+import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Passes denials to a sink on a thread of its own, so that reading goes on while they are decided. */
+/**
+ * Passes denials to a sink on a thread of its own, so that reading goes on while they are decided.
+ */
 public final class Handoff implements Sink, AutoCloseable {
   private static final int MOST_WAITING = 512;
 
@@ -82,7 +84,8 @@ public final class Handoff implements Sink, AutoCloseable {
     }
     if (cause != null) {
       // Never the cause itself: a reader would take an InputException for a fault in its record.
-      throw new IllegalStateException(cause instanceof RuntimeException ? cause.getMessage() : cause.toString(), cause);
+      throw new IllegalStateException(
+          cause instanceof RuntimeException ? cause.getMessage() : cause.toString(), cause);
     }
   }
 

@@ -10,6 +10,7 @@ import io.iamend.report.Report.Entry;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,10 @@ public final class Tally implements Sink {
   static final int MOST_UNREADABLE = 100_000;
   static final int PROBLEMS_SHOWN = 100;
   private static final int LONGEST_PROBLEM = 1_000;
+  private static final Comparator<Decision.Advice> BY_WORDS =
+      Comparator.comparing(Decision.Advice::why)
+          .thenComparing(Decision.Advice::nextStep)
+          .thenComparing(advice -> String.join("", advice.notes()));
 
   /** Ends the reading when a limit is passed. What was read until then can still be reported. */
   public static final class LimitReached extends RuntimeException {
@@ -85,10 +90,10 @@ public final class Tally implements Sink {
       provisional.merge(
           known.id(),
           new Provisional(entry, denial),
-          (kept, more) -> new Provisional(kept.entry.plus(more.entry), kept.sample));
+          (kept, more) -> new Provisional(merge(kept.entry, more.entry), kept.sample));
       return;
     }
-    if (entries.merge(known.id(), entry, Entry::plus).finding().count() == 1
+    if (entries.merge(known.id(), entry, Tally::merge).finding().count() == 1
         && denial.caller() instanceof Caller.Iam iam) {
       byPathlessArn.put(withoutPath(iam.arn()), iam.arn());
     }
@@ -130,11 +135,11 @@ public final class Tally implements Sink {
     Map<String, Entry> all = new HashMap<>(entries);
     for (Provisional finding : provisional.values()) {
       Entry entry = withTruePath(finding);
-      all.merge(entry.finding().id(), entry, Entry::plus);
+      all.merge(entry.finding().id(), entry, Tally::merge);
     }
     List<String> shown = new ArrayList<>(problems);
     // Files are read in parallel; a stable sort by source keeps each one's problems in order.
-    shown.sort((a, b) -> sourceOf(a).compareTo(sourceOf(b)));
+    shown.sort(Comparator.comparing(Tally::sourceOf));
     if (stop != null) {
       shown.add(0, String.valueOf(stop.getMessage()));
     }
@@ -143,6 +148,14 @@ public final class Tally implements Sink {
         new Report.Summary(
             Math.max(records.get(), denials), denials, unreadable + (stop == null ? 0 : 1)),
         shown);
+  }
+
+  /** Files are read in no fixed order, so equally good decisions are ranked by their words. */
+  private static Entry merge(Entry one, Entry other) {
+    return BY_WORDS.compare(one.finding().decision().advice(), other.finding().decision().advice())
+            <= 0
+        ? one.plus(other)
+        : other.plus(one);
   }
 
   /** A log names a session, whose ARN drops the role's path; a trail may have shown that path. */

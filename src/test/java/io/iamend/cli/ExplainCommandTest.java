@@ -26,7 +26,9 @@ class ExplainCommandTest {
   }
 
   private static Cli explain(String... args) {
-    return Cli.run(Stream.concat(Stream.of("explain", "--format", "json"), Stream.of(args)).toArray(String[]::new));
+    return Cli.run(
+        Stream.concat(Stream.of("explain", "--format", "json"), Stream.of(args))
+            .toArray(String[]::new));
   }
 
   private static JsonNode onlyFinding(Cli result) {
@@ -42,13 +44,15 @@ class ExplainCommandTest {
     "kops-control-plane-blocked-by-scp, kops/control-plane, blocked, ''",
     "kops-node-escalation-attempt, kops/node, unexpected, ''"
   })
-  void eachExampleGetsItsAnswerWithNoFlags(String name, String profile, String verdict, String resource) {
+  void eachExampleGetsItsAnswerWithNoFlags(
+      String name, String profile, String verdict, String resource) {
     Cli result = explain("events/" + name + ".json");
 
     assertThat(result.status()).isZero();
     assertThat(onlyFinding(result).path("profile").asText()).isEqualTo(profile);
     assertThat(onlyFinding(result).path("verdict").asText()).isEqualTo(verdict);
-    assertThat(onlyFinding(result).at("/patch/Statement/0/Resource/0").asText()).isEqualTo(resource);
+    assertThat(onlyFinding(result).at("/patch/Statement/0/Resource/0").asText())
+        .isEqualTo(resource);
   }
 
   @Test
@@ -67,7 +71,8 @@ class ExplainCommandTest {
     ObjectNode record = denied("1");
     record.withObject("/userIdentity/sessionContext/sessionIssuer").put("arn", role);
 
-    JsonNode finding = onlyFinding(explain(file("a", missingAllow("ec2:DescribeVpcs")), file("b", record)));
+    JsonNode finding =
+        onlyFinding(explain(file("a", missingAllow("ec2:DescribeVpcs")), file("b", record)));
 
     assertThat(finding.path("principal").asText()).isEqualTo(role);
     assertThat(finding.path("count").asInt()).isEqualTo(2);
@@ -85,31 +90,50 @@ class ExplainCommandTest {
 
   @Test
   void sinceAndUntilNarrowAnyInput() throws IOException {
-    String input = file("a", denied("1") + "\n" + denied("2").put("eventTime", "2026-03-03T00:00:00Z"));
+    String input =
+        file("a", denied("1") + "\n" + denied("2").put("eventTime", "2026-03-03T00:00:00Z"));
 
-    assertThat(onlyFinding(explain("--since", "2026-03-03", input)).path("firstSeen").asText()).isEqualTo("2026-03-03T00:00:00Z");
-    assertThat(onlyFinding(explain("--until", "2026-03-03", input)).path("lastSeen").asText()).isEqualTo("2026-03-02T09:14:07Z");
+    assertThat(onlyFinding(explain("--since", "2026-03-03", input)).path("firstSeen").asText())
+        .isEqualTo("2026-03-03T00:00:00Z");
+    assertThat(onlyFinding(explain("--until", "2026-03-03", input)).path("lastSeen").asText())
+        .isEqualTo("2026-03-02T09:14:07Z");
   }
 
   @Test
   void theGivenPoliciesAndScopesDecide() throws IOException {
     String input = file("a", denied("1"));
-    String policy = file("p", "{\"Version\":\"2012-10-17\",\"Statement\":[{\"Effect\":\"Allow\",\"Action\":\"ec2:*\",\"Resource\":\"*\"}]}");
-    String config = file("c", "version: 1\nscopes:\n- {name: s, principals: [\"" + TrailRecords.ROLE + "\"], actions: [\"ec2:Describe*\"], mode: approval}\n");
+    String policy =
+        file(
+            "p",
+            "{\"Version\":\"2012-10-17\",\"Statement\":[{\"Effect\":\"Allow\",\"Action\":\"ec2:*\",\"Resource\":\"*\"}]}");
+    String config =
+        file(
+            "c",
+            "version: 1\nscopes:\n- {name: s, principals: [\""
+                + TrailRecords.ROLE
+                + "\"], actions: [\"ec2:Describe*\"], mode: approval}\n");
 
-    assertThat(onlyFinding(explain("--policy", policy, input)).path("verdict").asText()).isEqualTo("blocked");
-    assertThat(onlyFinding(explain("--config", config, input)).path("verdict").asText()).isEqualTo("approval");
+    assertThat(onlyFinding(explain("--policy", policy, input)).path("verdict").asText())
+        .isEqualTo("blocked");
+    assertThat(onlyFinding(explain("--config", config, input)).path("verdict").asText())
+        .isEqualTo("approval");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"text", "json", "markdown", "html"})
   void terminalEscapesStayText(String format) throws IOException {
     String resource = "arn:aws:s3:::b/\u001b[2J\u009b\u202e\udb40\udc41";
-    ObjectNode record = denied("1").put("errorMessage", "is not authorized to perform: s3:GetObject on resource: \"" + resource + "\"");
+    ObjectNode record =
+        denied("1")
+            .put(
+                "errorMessage",
+                "is not authorized to perform: s3:GetObject on resource: \"" + resource + "\"");
 
     Cli result = Cli.run("explain", "--format", format, file("a", record));
 
-    assertThat(result.out()).contains("s3:GetObject").doesNotContain("\u001b", "\u009b", "\u202e", "\udb40");
+    assertThat(result.out())
+        .contains("s3:GetObject")
+        .doesNotContain("\u001b", "\u009b", "\u202e", "\udb40");
     if (format.equals("json")) {
       assertThat(onlyFinding(result).at("/resources/0").asText()).isEqualTo(resource);
     }
@@ -134,10 +158,16 @@ class ExplainCommandTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"expl, explain", "explain --format m, markdown", "explain --as capa/n, capa/node", "explain eve, events"})
+  @CsvSource({
+    "expl, explain",
+    "explain --format m, markdown",
+    "explain --as capa/n, capa/node",
+    "policy capa/n, capa/node"
+  })
   void bashCompletes(String typed, String offered) throws Exception {
     String script = file("completion", Cli.run("completion").out());
-    String ask = "source \"$0\"; COMP_WORDS=(iamend $1); COMP_LINE=\"iamend $1\"; COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _complete_iamend 2>/dev/null; echo \"${COMPREPLY[@]}\"";
+    String ask =
+        "source \"$0\"; COMP_WORDS=(iamend $1); COMP_LINE=\"iamend $1\"; COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _complete_iamend 2>/dev/null; echo \"${COMPREPLY[@]}\"";
 
     Process bash = new ProcessBuilder("bash", "-c", ask, script, typed).start();
 

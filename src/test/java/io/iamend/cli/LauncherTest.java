@@ -32,11 +32,17 @@ class LauncherTest {
   }
 
   private void tool(String name, String script) throws IOException {
-    assertThat(Files.writeString(root.resolve("bin").resolve(name), "#!/bin/sh\n" + script + "\n").toFile().setExecutable(true)).isTrue();
+    assertThat(
+            Files.writeString(root.resolve("bin").resolve(name), "#!/bin/sh\n" + script + "\n")
+                .toFile()
+                .setExecutable(true))
+        .isTrue();
   }
 
   private Process start(String javaOptions) throws IOException {
-    var builder = new ProcessBuilder(root.resolve("bin/iamend").toString(), "explain", "two words").directory(root.toFile());
+    var builder =
+        new ProcessBuilder(root.resolve("bin/iamend").toString(), "explain", "two words")
+            .directory(root.toFile());
     builder.environment().put("JAVA_HOME", root.toString());
     builder.environment().put("JAVA_OPTS", javaOptions);
     builder.environment().put("PATH", root.resolve("bin") + ":" + System.getenv("PATH"));
@@ -67,7 +73,9 @@ class LauncherTest {
   @Test
   void aChangedSourceBuildsAgain() throws Exception {
     finish(start(""));
-    Files.setLastModifiedTime(Files.writeString(home.resolve("src/main/A.java"), ""), FileTime.fromMillis(System.currentTimeMillis() + 5_000));
+    Files.setLastModifiedTime(
+        Files.writeString(home.resolve("src/main/A.java"), ""),
+        FileTime.fromMillis(System.currentTimeMillis() + 5_000));
     finish(start(""));
 
     assertThat(builds()).hasSize(2);
@@ -96,6 +104,8 @@ class LauncherTest {
 
   @Test
   void theUsersFlagsComeLastAndReplaceTheCollector() throws Exception {
-    assertThat(finish(start("-Xmx64m -XX:+UseG1GC")).out()).contains("-Xmx64m\n-XX:+UseG1GC\n-jar").doesNotContain("Serial");
+    assertThat(finish(start("-Xmx64m -XX:+UseG1GC")).out())
+        .contains("-Xmx64m\n-XX:+UseG1GC\n-jar")
+        .doesNotContain("Serial");
   }
 }

@@ -28,14 +28,28 @@ class TallyTest {
   private Decision decide(Denial denial) {
     decided++;
     var advice = new Decision.Advice("", "", List.of(), List.of());
-    return new Decision(null, null, null, denial.action(), denial.cause(), Verdict.INCOMPLETE, "r", null, null, false, advice);
+    return new Decision(
+        null,
+        null,
+        null,
+        denial.action(),
+        denial.cause(),
+        Verdict.INCOMPLETE,
+        "r",
+        null,
+        null,
+        false,
+        advice);
   }
 
   @Test
   void repeatsAreDecidedOnce() {
-    IntStream.range(0, 50).forEach(i -> tally.denial(CloudTrailRecords.read(denied("" + i)).orElseThrow()));
+    IntStream.range(0, 50)
+        .forEach(i -> tally.denial(CloudTrailRecords.read(denied("" + i)).orElseThrow()));
 
-    assertThat(tally.report(null).entries()).singleElement().satisfies(entry -> assertThat(entry.finding().count()).isEqualTo(50));
+    assertThat(tally.report(null).entries())
+        .singleElement()
+        .satisfies(entry -> assertThat(entry.finding().count()).isEqualTo(50));
     assertThat(decided).isEqualTo(1);
   }
 
@@ -47,7 +61,8 @@ class TallyTest {
             () -> {
               try (var handoff = new Handoff(tally)) {
                 for (int i = 0; i < 2 * Tally.MOST_FINDINGS; i++) {
-                  handoff.denial(Denial.of(new Caller.Unnamed(null), "ec2:A" + i, null, Cause.UNSTATED));
+                  handoff.denial(
+                      Denial.of(new Caller.Unnamed(null), "ec2:A" + i, null, Cause.UNSTATED));
                 }
               }
             });
@@ -70,7 +85,8 @@ class TallyTest {
   void eventIdsAreRememberedAsTheTableGrows() {
     var seen = new SeenEvents();
 
-    assertThat(IntStream.range(0, 100_000).filter(i -> seen.add("id" + i)).count()).isEqualTo(100_000);
+    assertThat(IntStream.range(0, 100_000).filter(i -> seen.add("id" + i)).count())
+        .isEqualTo(100_000);
     assertThat(IntStream.range(0, 100_000).filter(i -> seen.add("id" + i)).count()).isZero();
   }
 
@@ -83,6 +99,8 @@ class TallyTest {
       bar.draw();
     }
 
-    assertThat(screen.toString()).contains("[######------------------]  25%  1,234 records").endsWith("\r\u001b[K");
+    assertThat(screen.toString())
+        .contains("[######------------------]  25%  1,234 records")
+        .endsWith("\r\u001b[K");
   }
 }

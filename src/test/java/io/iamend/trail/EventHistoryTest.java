@@ -18,7 +18,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 class EventHistoryTest {
-  private static final Reply THROTTLED = new Reply(400, "{\"__type\":\"ThrottlingException\",\"message\":\"Rate exceeded\"}");
+  private static final Reply THROTTLED =
+      new Reply(400, "{\"__type\":\"ThrottlingException\",\"message\":\"Rate exceeded\"}");
 
   private final AtomicLong millis = new AtomicLong();
   private final List<Long> callTimes = Collections.synchronizedList(new ArrayList<>());
@@ -38,7 +39,10 @@ class EventHistoryTest {
               callTimes.add(millis.get());
               return next.next();
             })) {
-      new EventHistory(aws.clients(), () -> millis.get() * 1_000_000, pause -> millis.addAndGet(pause.toMillis()))
+      new EventHistory(
+              aws.clients(),
+              () -> millis.get() * 1_000_000,
+              pause -> millis.addAndGet(pause.toMillis()))
           .read(new Period(Instant.ofEpochSecond(1_000), null), result);
       return aws.calls;
     }
@@ -57,11 +61,16 @@ class EventHistoryTest {
 
   @Test
   void aRefusalKeepsTheEarlierPagesAndIsNotRetried() throws IOException {
-    var calls = read(List.of(page("1", "t1"), new Reply(400, "{\"__type\":\"AccessDeniedException\",\"message\":\"no\"}")));
+    var calls =
+        read(
+            List.of(
+                page("1", "t1"),
+                new Reply(400, "{\"__type\":\"AccessDeniedException\",\"message\":\"no\"}")));
 
     assertThat(calls).hasSize(2);
     assertThat(result.eventIds()).containsExactly("1");
-    assertThat(result.problems).containsExactly("event history of us-east-1: page 2: AccessDeniedException: no");
+    assertThat(result.problems)
+        .containsExactly("event history of us-east-1: page 2: AccessDeniedException: no");
   }
 
   @Test

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 class LiveAccountTest {
   private static final String ROLE = TrailRecords.ROLE.replace("role/", "role/k8s/");
   private static final String DECODED =
-      "{\"allowed\":false,\"context\":{\"principal\":{\"arn\":\"%s\"},\"action\":\"ec2:CreateTags\"}}".formatted(TrailRecords.SESSION);
+      "{\"allowed\":false,\"context\":{\"principal\":{\"arn\":\"%s\"},\"action\":\"ec2:CreateTags\"}}"
+          .formatted(TrailRecords.SESSION);
 
   private final List<String> warnings = new ArrayList<>();
   private final LoopbackAws aws = new LoopbackAws(LiveAccountTest::answer);
@@ -33,17 +34,22 @@ class LiveAccountTest {
 
   private static Reply answer(Call call) {
     if (call.body().contains("forbidden")) {
-      return new Reply(403, "<ErrorResponse><Error><Code>AccessDenied</Code><Message>no</Message></Error></ErrorResponse>");
+      return new Reply(
+          403,
+          "<ErrorResponse><Error><Code>AccessDenied</Code><Message>no</Message></Error></ErrorResponse>");
     }
     String action = call.parameters().get("Action");
     String result =
         switch (action) {
           case "GetCallerIdentity" -> "<Account>111122223333</Account>";
           case "DecodeAuthorizationMessage" -> "<DecodedMessage>" + DECODED + "</DecodedMessage>";
-          case "GetRole" -> "<Role><RoleName>r</RoleName><RoleId>AROA</RoleId><Arn>" + ROLE + "</Arn></Role>";
+          case "GetRole" ->
+              "<Role><RoleName>r</RoleName><RoleId>AROA</RoleId><Arn>" + ROLE + "</Arn></Role>";
           default -> "";
         };
-    return new Reply(200, "<%1$sResponse><%1$sResult>%2$s</%1$sResult></%1$sResponse>".formatted(action, result));
+    return new Reply(
+        200,
+        "<%1$sResponse><%1$sResult>%2$s</%1$sResult></%1$sResponse>".formatted(action, result));
   }
 
   private static Denial encoded(String blob) {
@@ -51,7 +57,9 @@ class LiveAccountTest {
   }
 
   private long calls(String action) {
-    return aws.calls.stream().filter(call -> action.equals(call.parameters().get("Action"))).count();
+    return aws.calls.stream()
+        .filter(call -> action.equals(call.parameters().get("Action")))
+        .count();
   }
 
   @Test
@@ -77,7 +85,8 @@ class LiveAccountTest {
   @Test
   void aPrincipalThatCannotBeReadGetsAWarningAndNoRecord() {
     assertThat(account.record(PrincipalArn.of("arn:aws:iam::444455556666:role/r"))).isEmpty();
-    assertThat(account.record(PrincipalArn.of("arn:aws:iam::111122223333:role/forbidden"))).isEmpty();
+    assertThat(account.record(PrincipalArn.of("arn:aws:iam::111122223333:role/forbidden")))
+        .isEmpty();
 
     assertThat(calls("GetRole")).isEqualTo(1);
     assertThat(warnings).hasSize(2);

@@ -47,7 +47,11 @@ final class LoopbackAws implements AutoCloseable {
         "/",
         exchange -> {
           URI uri = exchange.getRequestURI();
-          var call = new Call(uri.getPath(), Objects.toString(uri.getRawQuery(), ""), new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+          var call =
+              new Call(
+                  uri.getPath(),
+                  Objects.toString(uri.getRawQuery(), ""),
+                  new String(exchange.getRequestBody().readAllBytes(), UTF_8));
           calls.add(call);
           Reply reply = service.apply(call);
           exchange.sendResponseHeaders(reply.status(), reply.body().length);

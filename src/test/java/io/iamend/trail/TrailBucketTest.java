@@ -56,20 +56,29 @@ class TrailBucketTest {
     String prefix = request.getOrDefault("prefix", "");
     List<String> entries =
         KEYS.stream()
-            .filter(key -> key.startsWith(prefix) && key.compareTo(request.getOrDefault("start-after", "")) > 0)
+            .filter(
+                key ->
+                    key.startsWith(prefix)
+                        && key.compareTo(request.getOrDefault("start-after", "")) > 0)
             .map(
                 key -> {
-                  int slash = request.containsKey("delimiter") ? key.indexOf('/', prefix.length()) : -1;
+                  int slash =
+                      request.containsKey("delimiter") ? key.indexOf('/', prefix.length()) : -1;
                   return slash < 0
                       ? "<Contents><Key>" + key + "</Key><Size>9</Size></Contents>"
-                      : "<CommonPrefixes><Prefix>" + key.substring(0, slash + 1) + "</Prefix></CommonPrefixes>";
+                      : "<CommonPrefixes><Prefix>"
+                          + key.substring(0, slash + 1)
+                          + "</Prefix></CommonPrefixes>";
                 })
             .distinct()
             .toList();
     int page = Integer.parseInt(request.getOrDefault("continuation-token", "0"));
     String entry = entries.isEmpty() ? "" : entries.get(page);
     listed.add(entry);
-    String next = page + 1 < entries.size() ? "<NextContinuationToken>" + (page + 1) + "</NextContinuationToken>" : "";
+    String next =
+        page + 1 < entries.size()
+            ? "<NextContinuationToken>" + (page + 1) + "</NextContinuationToken>"
+            : "";
     return new Reply(200, "<ListBucketResult>" + entry + next + "</ListBucketResult>");
   }
 
@@ -78,7 +87,10 @@ class TrailBucketTest {
     Collected result = Collected.from(bucket.sources("s3://trail", Period.ALWAYS));
 
     assertThat(result.eventIds()).containsExactlyInAnyOrder("eu", "old", "first", "late", "new");
-    assertThat(result.problems).singleElement().asString().endsWith("/locked: AccessDenied: no key");
+    assertThat(result.problems)
+        .singleElement()
+        .asString()
+        .endsWith("/locked: AccessDenied: no key");
   }
 
   @Test
@@ -93,6 +105,7 @@ class TrailBucketTest {
 
   @Test
   void aMistypedPrefixIsNotTakenForAQuietTrail() {
-    assertThatThrownBy(() -> bucket.sources("s3://trail/AWSLog/", Period.ALWAYS)).hasMessage("s3://trail/AWSLog/: no objects have this prefix");
+    assertThatThrownBy(() -> bucket.sources("s3://trail/AWSLog/", Period.ALWAYS))
+        .hasMessage("s3://trail/AWSLog/: no objects have this prefix");
   }
 }

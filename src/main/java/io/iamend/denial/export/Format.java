@@ -2,7 +2,6 @@ package io.iamend.denial.export;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.util.List;
 import java.util.regex.Pattern;
 
 /** What a source holds, judged by its first bytes and never by its name. */
@@ -14,20 +13,13 @@ enum Format {
   BINARY;
 
   private static final int HEAD_BYTES = 64 << 10;
-  private static final List<String> RECORD_KEYS =
-      List.of(
-          "eventVersion",
-          "eventSource",
-          "eventName",
-          "eventsource",
-          "CloudTrailEvent",
-          "digestStartTime");
 
   /** Compiled only when needed: most sources are settled by their first few bytes. */
   private static final class Wrappers {
     static final Pattern START =
         Pattern.compile(
-            "\\[\\s*+]\\s*+$|\\{\\s*+\"(?:Records|Events|events|results|Messages)\"\\s*+:\\s*+\\["
+            "\\[\\s*+]\\s*+$|\\{\\s*+\"(?:Events|events|results|Messages)\"\\s*+:\\s*+\\["
+                + "|\\{\\s*+\"Records\""
                 + "|\\{\\s*+\"messageType\"\\s*+:\\s*+\"(?:DATA|CONTROL)_MESSAGE\"");
   }
 
@@ -58,14 +50,17 @@ enum Format {
     return 2 * records >= lines ? JSON : RECORDS_AMONG_TEXT;
   }
 
-  /** Whether a key that only CloudTrail uses stands in the text, even inside a JSON string. */
+  /** Whether keys that only CloudTrail uses stand in the text, even inside a JSON string. */
   static boolean mentionsRecord(String text) {
-    for (String key : RECORD_KEYS) {
-      if (text.contains('"' + key + '"') || text.contains('"' + key + "\\\"")) {
-        return true;
-      }
-    }
-    return false;
+    return hasKey(text, "eventVersion")
+        || hasKey(text, "CloudTrailEvent")
+        || hasKey(text, "digestStartTime")
+        || (hasKey(text, "eventSource") && hasKey(text, "eventName"))
+        || (hasKey(text, "eventsource") && hasKey(text, "eventname"));
+  }
+
+  private static boolean hasKey(String text, String key) {
+    return text.contains('"' + key + '"') || text.contains('"' + key + "\\\"");
   }
 
   /** A log line can start with a bracket too, as in {@code [pod/name] …}. */

@@ -2,11 +2,14 @@ package io.iamend.denial.export;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iamend.denial.CloudTrailRecords;
+import io.iamend.denial.Denial;
 import io.iamend.denial.log.LogReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** What one source yields. It counts records itself, so that threads do not contend for each. */
@@ -36,8 +39,12 @@ final class Harvest {
     countRecord();
   }
 
-  void log(Reader text) throws IOException {
-    sink.records(logs.get().read(text, sink::denial, this::problem));
+  /** Reads log text, and tells whether it held a denial. */
+  boolean log(Reader text) throws IOException {
+    var found = new AtomicBoolean();
+    Consumer<Denial> denials = denial -> found.set(true);
+    sink.records(logs.get().read(text, denials.andThen(sink::denial), this::problem));
+    return found.get();
   }
 
   /** Log text inside an export. The caller counts it, and knows its position better. */

@@ -16,6 +16,7 @@ final class JsonExport {
   private static final int MOST_CONTAINERS = 32;
   private static final int MOST_RESCANS = 3;
   private static final int LOOKAHEAD = 128;
+  private static final int LARGE_RECORD = 128 << 10;
   private static final int TEXT_BATCH = 256 << 10;
 
   private final Window window;
@@ -42,7 +43,7 @@ final class JsonExport {
       } else if (next == ',') {
         window.position++;
       } else if (next == '[') {
-        openArray();
+        open("[", window.position + 1);
       } else if ((next == ']' || next == '}') && (damaged || !containers.isEmpty())) {
         containers.setLength(Math.max(0, containers.length() - 1));
         window.position++;
@@ -127,12 +128,21 @@ final class JsonExport {
       try {
         String text =
             new String(window.bytes, window.position, skimmer.end() - window.position, UTF_8);
-        Envelopes.open(Json.parse(text), harvest);
+        if (text.length() < LARGE_RECORD) {
+          Envelopes.open(Json.parse(text), harvest);
+        } else {
+          openLarge(text, harvest);
+        }
       } catch (InputException e) {
         harvest.problem(position() + ": " + e.getMessage());
       }
     }
     window.position = skimmer.end();
+  }
+
+  /** A tree can take 30 times the memory of its text, so threads build large ones in turn. */
+  private static synchronized void openLarge(String text, Harvest harvest) {
+    Envelopes.open(Json.parse(text), harvest);
   }
 
   private void reject(Outcome outcome) {
@@ -154,10 +164,6 @@ final class JsonExport {
       // The stream's own failure is the cause, and is reported once.
       window.position = window.limit;
     }
-  }
-
-  private void openArray() {
-    open("[", window.position + 1);
   }
 
   private void open(String brackets, int inside) {

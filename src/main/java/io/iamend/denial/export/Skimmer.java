@@ -193,7 +193,7 @@ final class Skimmer {
 
   /** The index after the closing quote. */
   private int string(byte[] bytes, int from) {
-    int at = words.endOfPlainText( from);
+    int at = words.endOfPlainText(from);
     return bytes[at] == '"' ? at + 1 : escapedString(bytes, at);
   }
 
@@ -211,7 +211,7 @@ final class Skimmer {
       } else if (kind <= 0 || "\"\\/bfnrt".indexOf(kind) < 0) {
         return ~at;
       }
-      at = words.endOfPlainText( at + 1);
+      at = words.endOfPlainText(at + 1);
     }
     return bytes[at] == '"' ? at + 1 : ~at;
   }

@@ -13,14 +13,15 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.ZipException;
 
 /** Reads sources of any supported format into a sink. */
 public final class SourceReader {
   private static final long READ_AHEAD_BYTES = 1 << 20;
 
-  // Each thread can hold a record of the largest size and its tree, and all must fit a small heap.
-  private static final long HEAP_PER_THREAD = 16L << 20;
+  // Each thread can hold a record of the largest size and its buffers, and all must fit the heap.
+  private static final long HEAP_PER_THREAD = 32L << 20;
 
   private final Window window = new Window();
   private final Sink sink;
@@ -65,6 +66,9 @@ public final class SourceReader {
     if (failure.get() instanceof RuntimeException e) {
       throw e;
     }
+    if (failure.get() instanceof OutOfMemoryError e) {
+      throw new IllegalStateException("out of memory; allow more, as in JAVA_OPTS=-Xmx1g", e);
+    }
     if (failure.get() instanceof Error e) {
       throw e;
     }
@@ -86,7 +90,7 @@ public final class SourceReader {
         InputStream decoded = Decoding.toUtf8(raw);
         InputStream in = large ? new ReadAhead(decoded) : decoded) {
       window.open(in);
-      readWindow(harvest);
+      readWindow(source.name(), harvest);
       IOException failure = window.failure();
       if (failure != null) {
         harvest.problem(
@@ -102,14 +106,29 @@ public final class SourceReader {
     }
   }
 
-  private void readWindow(Harvest harvest) throws IOException {
+  private void readWindow(String name, Harvest harvest) throws IOException {
     switch (Format.of(window)) {
       case JSON -> readJson(harvest);
       case RECORDS_AMONG_TEXT -> new JsonExport(window, harvest).readAmongText();
       case CSV -> CsvExport.read(window, harvest);
-      case LOG -> harvest.log(new InputStreamReader(window.rest(), UTF_8));
+      case LOG -> readLog(name, harvest);
       case BINARY ->
           harvest.problem("neither text nor gzip; unpack it, or export it as JSON or CSV");
+    }
+  }
+
+  /** Any text is a log, but a file that is named as JSON, is none and yields nothing is damaged. */
+  private void readLog(String name, Harvest harvest) throws IOException {
+    var skimmer = new Skimmer(window.words);
+    boolean broken =
+        Stream.of(".json", ".jsonl", ".json.gz", ".jsonl.gz").anyMatch(name::endsWith)
+            && Ascii.skipSpace(window.bytes, 0) < window.limit
+            && skimmer.skim(window.bytes, 0) == Skimmer.Outcome.MALFORMED
+            && (skimmer.end() < window.limit || window.ended());
+    if (!harvest.log(new InputStreamReader(window.rest(), UTF_8))
+        && broken
+        && window.failure() == null) {
+      harvest.problem("byte " + skimmer.end() + ": not valid JSON");
     }
   }
 

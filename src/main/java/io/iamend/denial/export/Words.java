@@ -19,7 +19,10 @@ final class Words {
     if (words.length < bytes.length / Long.BYTES) {
       words = new long[bytes.length / Long.BYTES];
     }
-    ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(words, 0, limit / Long.BYTES + 1);
+    ByteBuffer.wrap(bytes)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .asLongBuffer()
+        .get(words, 0, limit / Long.BYTES + 1);
   }
 
   /** The index of the next quote, backslash or control byte. There must be one. */
@@ -30,7 +33,10 @@ final class Words {
     while (true) {
       // A byte below n borrows when n is subtracted, and borrows only spoil bytes after the first.
       // XOR with 2 moves the quote to 0x20 and the space above it, so one test finds two kinds.
-      long hits = (((word ^ (ONES * 2)) - ONES * 0x21) | ((word ^ (ONES * '\\')) - ONES)) & ~word & HIGH_BITS;
+      long hits =
+          (((word ^ (ONES * 2)) - ONES * 0x21) | ((word ^ (ONES * '\\')) - ONES))
+              & ~word
+              & HIGH_BITS;
       if (hits != 0) {
         return (index << 3) + (int) ((((hits & -hits) >>> 7) * BYTE_INDEXES) >>> 56);
       }

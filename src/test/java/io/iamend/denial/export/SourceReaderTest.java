@@ -327,6 +327,20 @@ class SourceReaderTest {
   }
 
   @Test
+  void rubbishIsAQuietLogUnlessItsNamePromisesJson() {
+    byte[] rubbish = "{not json".getBytes(UTF_8);
+    Collected result =
+        Collected.from(
+            Stream.of("a.log", "b.json.gz")
+                .map(
+                    name ->
+                        new Source(name, rubbish.length, () -> new ByteArrayInputStream(rubbish)))
+                .toList());
+
+    assertThat(result.problems).containsExactly("b.json.gz: byte 1: not valid JSON");
+  }
+
+  @Test
   void noDamageToAnyFormEscapesAsAnException() {
     List<String> texts = List.copyOf(FORMS.values());
     for (long seed = 0; seed < 3_000; seed++) {
