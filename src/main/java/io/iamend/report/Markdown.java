@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 public final class Markdown {
   /** Markup anywhere, and what would open a list or a rule at the start of a line. */
   private static final Pattern MARKUP =
-      Pattern.compile("[\\\\`*_\\[\\]<>|~&#$!]|^[-+=]|(?<=^\\d{1,9})[.)]");
+      Pattern.compile("[\\\\`*_\\[\\]<>|~&#$!]|^[-+=](?=[-=]*+$)|(?<=^\\d{1,9})[.)]$");
 
   /** GitHub links these even when they are escaped; only a code span stops it. */
   private static final Pattern LINKED = Pattern.compile("(?i)://|www\\.|@|#\\d|\\bgh-\\d");

@@ -50,8 +50,9 @@ final class Wording {
     if (decision.scope() != null) {
       facts.add(new Fact("Scope", decision.scope(), true));
     }
-    if (!decision.advice().holders().isEmpty()) {
-      facts.add(new Fact("Held by", String.join(", ", decision.advice().holders()), false));
+    List<String> holders = decision.advice().holders();
+    if (!holders.stream().allMatch(decision.advice().why()::contains)) {
+      facts.add(new Fact("Held by", String.join(", ", holders), false));
     }
     decision.advice().notes().forEach(note -> facts.add(new Fact("Note", note, false)));
     return facts;
@@ -80,7 +81,7 @@ final class Wording {
   static String upstream(Patch patch) {
     return patch.since() == null
         ? "From " + patch.source()
-        : "Upstream has it since " + patch.since() + " (" + patch.source() + ")";
+        : "Known upstream since " + patch.since() + " (" + patch.source() + ")";
   }
 
   static String json(Patch patch) {
