@@ -14,7 +14,7 @@ final class Escapes {
               + "|\\[\\d{1,2}(?:;\\d{1,3}){0,5}m(?![\\]\\d])");
 
   private static final Pattern HYPERLINK = Pattern.compile("\\e][^\\a\\e]{0,2048}+(?:\\a|\\e\\\\)");
-  private static final Pattern WHITE_SPACE_CODES = Pattern.compile("#01[125]|&nbsp;|\\u00a0|\\t");
+  private static final Pattern WHITE_SPACE_CODES = Pattern.compile("#01[125]|&nbsp;|\\t");
 
   private Escapes() {}
 

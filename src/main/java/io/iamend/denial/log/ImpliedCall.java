@@ -17,11 +17,12 @@ import org.jspecify.annotations.Nullable;
 record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable String evidence) {
   static final ImpliedCall UNKNOWN = new ImpliedCall(null, null, null);
 
-  /** Go SDK v2's form, then CloudFormation's. */
+  /** Go SDK v2's form, CloudFormation's, and that of a piece of a CloudTrail record. */
   private static final Pattern SDK_OPERATION =
       Pattern.compile(
           "operation error ([A-Za-z][\\w -]{1,48}): ?([A-Z][A-Za-z0-9 ]{2,96}),"
-              + "|API: (\\w{2,32}):(\\w{3,96})");
+              + "|API: (\\w{2,32}):(\\w{3,96})"
+              + "|\"eventSource\": ?\"([\\w.-]{1,64}+)\", ?\"eventName\": ?\"(\\w{1,96}+)\"");
 
   private static final Pattern CLI_OPERATION =
       Pattern.compile("when calling the ([A-Z][A-Za-z0-9 ]{2,96}?) ?operation");
@@ -95,7 +96,10 @@ record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable
   private static @Nullable String byOperation(AwsError error, KnownActions known, boolean ec2) {
     MatchResult sdk = last(SDK_OPERATION, error.before());
     if (sdk != null) {
-      int service = sdk.group(1) == null ? 3 : 1;
+      int service = 1;
+      while (sdk.group(service) == null) {
+        service += 2;
+      }
       return Actions.ofOperation(sdk.group(service), sdk.group(service + 1).replace(" ", ""));
     }
     Matcher cli = CLI_OPERATION.matcher(error.signs() + error.after());

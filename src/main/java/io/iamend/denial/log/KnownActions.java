@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -46,9 +47,24 @@ final class KnownActions {
           "eni",
           "networkinterface");
 
+  /** A service named before a noun says whose it is: EventBridge and ELB both have rules. */
+  private static final Map<String, String> SERVICES =
+      Map.of(
+          "ec2",
+          "ec2:",
+          "s3",
+          "s3:",
+          "iam",
+          "iam:",
+          "sqs",
+          "sqs:",
+          "eks",
+          "eks:",
+          "eventbridge",
+          "events:");
+
   private static final Pattern FILLER =
-      Pattern.compile(
-          "an?|the|all|new|existing|aws\\w*|amazon|classic|for|ec2|s3|iam|sqs|eks|ebs|dns");
+      Pattern.compile("an?|the|all|new|existing|aws\\w*|amazon|classic|for|ebs|dns");
   private static final Pattern PREPOSITION = Pattern.compile("for|in|of|with|from|on|to|by|due");
 
   /** In lower case, to each as it is spelled. */
@@ -97,12 +113,14 @@ final class KnownActions {
    */
   @Nullable String describedBy(String clause, boolean ec2) {
     List<String> words = List.of(clause.toLowerCase(Locale.ROOT).split("[^a-z0-9]++", -1));
+    String service =
+        words.stream().map(SERVICES::get).filter(Objects::nonNull).findFirst().orElse("");
     for (int verb = 0; verb < words.size(); verb++) {
       String object = objectOf(words, verb);
       for (String apiVerb : object.isEmpty() ? List.<String>of() : apiVerbs(words.get(verb))) {
         List<String> matches =
             operations.getOrDefault(singular(apiVerb + object), List.of()).stream()
-                .filter(action -> action.startsWith("ec2:") == ec2)
+                .filter(action -> action.startsWith("ec2:") == ec2 && action.startsWith(service))
                 .toList();
         if (!matches.isEmpty()) {
           return only(matches);
@@ -118,7 +136,8 @@ final class KnownActions {
       if (!object.isEmpty() && PREPOSITION.matcher(word).matches()) {
         break;
       }
-      object.append(FILLER.matcher(word).matches() ? "" : NOUNS.getOrDefault(singular(word), word));
+      boolean filler = FILLER.matcher(word).matches() || SERVICES.containsKey(word);
+      object.append(filler ? "" : NOUNS.getOrDefault(singular(word), word));
     }
     return object.toString();
   }

@@ -59,8 +59,8 @@ record LogLine(String prefix, String text, int width, Role role, boolean partial
               + "|\\{\"(?:level|severity|ts|time|timestamp|@timestamp|msg|message|caller)\": ?"
               // kubectl get events, and kubectl describe
               + "|(?:\\S{1,63}+ ++){0,2}(?:Warning|Normal) ++[A-Z]\\w++ {2})"
-              // A JSON or YAML document
-              + "|\\{$|---$");
+              // A JSON or YAML document, or an element of a JSON array
+              + "| {0,2}\\{ *+$|--- *+$|\\{\".*},? *+$");
 
   private static final Pattern PROMPT =
       Pattern.compile(
@@ -71,7 +71,7 @@ record LogLine(String prefix, String text, int width, Role role, boolean partial
       Pattern.compile("\\s|\\\\t|#011|status code: |caused by: |>");
 
   static LogLine of(String raw) {
-    String shown = Escapes.withoutColors(raw);
+    String shown = Escapes.withoutColors(raw).replace('\u00a0', ' ');
     String text = withoutBorders(shown);
     Matcher collector = COLLECTOR.matcher(text);
     String prefix = collector.lookingAt() ? collector.group() : "";

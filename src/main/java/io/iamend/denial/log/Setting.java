@@ -25,8 +25,8 @@ record Setting(
   /** klog and syslog give no year or zone, and a guess would misdate old logs. */
   private static final Pattern TIME =
       Pattern.compile(
-          "(\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d)(?:\\.\\d{1,9})?(?:Z|([+-]\\d\\d):?(\\d\\d))"
-              + "|(?:\"ts\": ?|^)(1\\d{9}(?:\\.\\d{1,9})?|1\\.\\d{6,18}e\\+09)(?![\\d.])");
+          "(\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d)(?:\\.\\d{1,9})?(?:Z|([+-]\\d\\d):?(\\d\\d))"
+              + "|(?:\"ts\": ?|^)(1\\d{9}(?:\\.\\d{1,9})?|1\\.\\d{6,18}e\\+09)(?:\\d{3})?(?![\\d.])");
 
   private static final String REGION_NAME = "([a-z]{2}(?:-gov)?-[a-z]{4,9}-\\d)";
   private static final Pattern REGION =
@@ -66,7 +66,7 @@ record Setting(
     }
     String offset = time.group(2) == null ? "Z" : time.group(2) + ":" + time.group(3);
     try {
-      return OffsetDateTime.parse(time.group(1) + offset).toInstant();
+      return OffsetDateTime.parse(time.group(1).replace(' ', 'T') + offset).toInstant();
     } catch (DateTimeException notADate) {
       return null;
     }

@@ -36,6 +36,9 @@ class LogFixturesTest {
 
     assertThat(describe(text)).isEqualTo(expected);
     assertThat(describe(text.replace("\n", "\r\n"))).as("with CRLF").isEqualTo(expected);
+    assertThat(describe(text.replace(' ', '\u00a0')))
+        .as("copied from a web page")
+        .isEqualTo(expected);
   }
 
   static String describe(String text) {

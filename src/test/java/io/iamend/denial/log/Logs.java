@@ -23,6 +23,8 @@ final class Logs {
               "ec2:DescribeInstances",
               "ec2:DescribeVpcAttribute",
               "elasticloadbalancing:SetSecurityGroups",
+              "elasticloadbalancing:CreateRule",
+              "events:PutRule",
               "s3:Get*",
               "s3:GetBucketLocation",
               "sqs:ListQueues"));
