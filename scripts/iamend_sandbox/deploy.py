@@ -97,6 +97,19 @@ def _fill_gaps(stack: Stack, account: Account) -> None:
         for url in policy["Queues"]:
             attributes = {"Policy": json.dumps(policy["PolicyDocument"])}
             account.client("sqs").set_queue_attributes(QueueUrl=url, Attributes=attributes)
+    for policy in stack.of_type("AWS::SNS::TopicPolicy").values():
+        for topic in policy["Topics"]:
+            document = json.dumps(policy["PolicyDocument"])
+            account.client("sns").set_topic_attributes(
+                TopicArn=topic, AttributeName="Policy", AttributeValue=document
+            )
+    bus_statements = [
+        {"Sid": policy["StatementId"], **policy["Statement"]}
+        for policy in stack.of_type("AWS::Events::EventBusPolicy").values()
+    ]
+    if bus_statements:
+        document = json.dumps({"Version": "2012-10-17", "Statement": bus_statements})
+        account.client("events").put_permission(Policy=document)
     for subscription in stack.of_type("AWS::SNS::Subscription").values():
         address = {key: subscription[key] for key in ("TopicArn", "Protocol", "Endpoint")}
         rest = {

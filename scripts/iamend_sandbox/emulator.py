@@ -4,12 +4,10 @@ import http.client
 import io
 import threading
 from contextlib import closing, nullcontext
-from typing import Any, Protocol
+from typing import Protocol
 from urllib.parse import urlsplit
 
 from werkzeug import Request, Response
-
-from .basics import Json
 
 
 class Emulator(Protocol):
@@ -22,7 +20,9 @@ class Moto:
     def __init__(self) -> None:
         from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 
-        _deliver_events_whole()
+        from . import event_delivery
+
+        event_delivery.mend()
         self._application = DomainDispatcherApplication(create_backend_app)
         # moto has no locks of its own: two conditional writes at once could both succeed.
         self._one_at_a_time = threading.Lock()
@@ -37,20 +37,6 @@ class Moto:
         environ.pop("HTTP_TRANSFER_ENCODING", None)
         with self._one_at_a_time, disable_iam_authentication() if trusted else nullcontext():
             return Response.from_app(self._application, environ, buffered=True)
-
-
-def _deliver_events_whole() -> None:
-    """moto rebuilds each event from a text template, which loses its account on the way."""
-    from moto.events.utils import EventTemplateParser
-
-    transform = EventTemplateParser.parse
-
-    def parse(input_template: str, input_paths_map: Json, event: Any) -> Json:
-        if input_template:
-            return transform(input_template, input_paths_map, event)
-        return {field: value for field, value in event.items() if field != "ingestion-time"}
-
-    EventTemplateParser.parse = staticmethod(parse)  # type: ignore[method-assign]
 
 
 class Remote:

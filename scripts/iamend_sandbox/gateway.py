@@ -8,7 +8,7 @@ from collections.abc import Callable
 from werkzeug import Request, Response
 
 from . import signatures
-from .basics import ACCOUNT
+from .basics import ACCOUNT, Json
 from .calls import Call, Caller, Callers, Recorder
 from .emulator import Emulator
 from .serving import serve
@@ -19,13 +19,14 @@ Route = Callable[[Request, bytes], Response]
 
 
 class Gateway:
-    """Passes calls to the emulator, but for those that a route claims by their path."""
+    """Passes calls to the emulator, but for those that are claimed by their path or operation."""
 
     def __init__(self, emulator: Emulator, recorder: Recorder) -> None:
         self._emulator = emulator
         self._recorder = recorder
         self._listeners: list[threading.Event] = []
         self.routes: dict[str, Route] = {}
+        self.operations: dict[str, Callable[[Json], Response]] = {}
         self.callers = Callers()
         # LocalStack takes a key of twelve digits as the account; moto takes any key.
         self.callers.by_key[ACCOUNT] = Caller("sandbox", trusted=True)
@@ -46,6 +47,8 @@ class Gateway:
         for prefix, route in self.routes.items():
             if request.path.startswith(prefix):
                 return route(request, body)
+        if operation := self.operations.get(f"{call.service}:{call.operation}"):
+            return operation(call.parameters)
         if signature and call.operation == "GetCallerIdentity":
             if refusal := _refuse_identity(signature, caller, request, body):
                 return refusal

@@ -5,7 +5,8 @@ import json
 import sys
 from pathlib import Path
 
-from .basics import REGION, SandboxError
+from .basics import ACCOUNT, REGION, SandboxError
+from .naming import Place
 from .options import assignment
 from .template import resolve, translate
 
@@ -38,8 +39,10 @@ def main() -> int:
         if arguments.command == "lint":
             problems = lint(arguments.files)
         else:
-            endpoint = "https://sandbox.invalid"
-            stack = resolve(translate(arguments.file), dict(arguments.parameters), endpoint)
+            parameters = dict(arguments.parameters)
+            account = parameters.pop("AWS::AccountId", ACCOUNT)
+            place = Place("https://sandbox.invalid", account, parameters.pop("AWS::Region", REGION))
+            stack = resolve(translate(arguments.file), parameters, place)
             json.dump(stack.as_json(), sys.stdout)
             problems = []
     except SandboxError as failure:

@@ -9,7 +9,16 @@ from .basics import ACCOUNT, REGION, Json, SandboxError
 
 
 def _regional(service: str, resource: str) -> str:
-    return f"arn:aws:{service}:{REGION}:{ACCOUNT}:{resource}"
+    return f"arn:aws:{service}:{{Region}}:{{Account}}:{resource}"
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a stack is deployed."""
+
+    endpoint: str
+    account: str = ACCOUNT
+    region: str = REGION
 
 
 @dataclass(frozen=True)
@@ -28,9 +37,9 @@ FORMS = {
     "AWS::Events::EventBus": Form("Name", _regional("events", "event-bus/{Name}")),
     "AWS::Events::Rule": Form("Name", _regional("events", "rule/{Name}")),
     "AWS::IAM::ManagedPolicy": Form(
-        "ManagedPolicyName", f"arn:aws:iam::{ACCOUNT}:policy{{Path}}{{Name}}", "{Arn}"
+        "ManagedPolicyName", "arn:aws:iam::{Account}:policy{Path}{Name}", "{Arn}"
     ),
-    "AWS::IAM::Role": Form("RoleName", f"arn:aws:iam::{ACCOUNT}:role{{Path}}{{Name}}"),
+    "AWS::IAM::Role": Form("RoleName", "arn:aws:iam::{Account}:role{Path}{Name}"),
     "AWS::Lambda::Alias": Form("Name", _regional("lambda", "function:{Function}:{Name}"), "{Arn}"),
     "AWS::Lambda::Function": Form("FunctionName", _regional("lambda", "function:{Name}")),
     "AWS::Lambda::Url": Form(None, _regional("lambda", "function:{Function}")),
@@ -55,11 +64,11 @@ def function_name(name_or_arn: str) -> str:
     return name_or_arn.split("function:")[-1].split(":")[0]
 
 
-def queue_url(endpoint: str, name_or_arn: str) -> str:
-    return f"{endpoint}/{ACCOUNT}/{name_or_arn.split(':')[-1]}"
+def queue_url(endpoint: str, arn: str) -> str:
+    return "/".join((endpoint, *arn.split(":")[-2:]))
 
 
-def attribute(kind: str, name: str, properties: Json, wanted: str | None, endpoint: str) -> str:
+def attribute(kind: str, name: str, properties: Json, wanted: str | None, place: Place) -> str:
     """The attribute of the resource with this physical name, or its Ref where none is wanted."""
     form = FORMS.get(kind)
     if form is None:
@@ -70,13 +79,14 @@ def attribute(kind: str, name: str, properties: Json, wanted: str | None, endpoi
         properties.get("FunctionName") or properties.get("TargetFunctionArn", "")
     )
     known = {"Name": name, "Path": properties.get("Path", "/"), "Function": function}
+    known |= {"Account": place.account, "Region": place.region}
     arn = form.arn.format(**known)
     known |= dict.fromkeys(("Arn", "TopicArn", "AliasArn", "FunctionArn", "PolicyArn"), arn)
     known |= {
         form.name_property or "Name": name,
         "Version": "1",
-        "QueueUrl": queue_url(endpoint, name),
-        "FunctionUrl": f"{endpoint}{FUNCTION_URL_PATH}{function}/",
+        "QueueUrl": queue_url(place.endpoint, arn),
+        "FunctionUrl": f"{place.endpoint}{FUNCTION_URL_PATH}{function}/",
     }
     if wanted is None:
         return form.ref.format(**known)

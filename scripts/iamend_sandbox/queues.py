@@ -29,7 +29,7 @@ class QueueSource:
         self._arn = mapping["EventSourceArn"]
         if ":sqs:" not in self._arn or "FilterCriteria" in mapping:
             raise SandboxError(f"{function.logical_id}: only unfiltered SQS sources are emulated")
-        self._function = function
+        self.function = function
         self._sqs = account.client("sqs")
         self._url = naming.queue_url(account.endpoint, self._arn)
         self._signal = signal
@@ -70,7 +70,7 @@ class QueueSource:
 
     def _deliver(self, batch: list[Json]) -> None:
         event = {"Records": [self._record(message) for message in batch]}
-        outcome = self._function.invoke(json.dumps(event).encode())
+        outcome = self.function.invoke(json.dumps(event).encode())
         failed = self._failures(outcome, {message["MessageId"] for message in batch})
         for message in batch:
             handle = {"QueueUrl": self._url, "ReceiptHandle": message["ReceiptHandle"]}

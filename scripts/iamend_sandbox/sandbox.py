@@ -18,6 +18,7 @@ from .functions import Functions
 from .gateway import Gateway
 from .options import Options
 from .queues import QueueSource
+from .redrive import MoveTasks
 from .schedules import schedules_of
 from .template import Stack, resolve, translate
 
@@ -49,7 +50,7 @@ def start(options: Options, directory: Path, cleanup: ExitStack) -> dict[str, st
     account = Account(gateway)
     declared = template.get("Parameters", {})
     defaults = {name: value for name, value in OPEN_PARAMETERS.items() if name in declared}
-    stack = resolve(template, defaults | _parameters(options, account), gateway.url)
+    stack = resolve(template, defaults | _parameters(options, account), naming.Place(gateway.url))
     deploy(stack, account)
 
     logs = (options.logs or directory / "logs").absolute()
@@ -101,10 +102,22 @@ def _connect(
         ),
         CONTROL_PATH: Control(stack, functions, sources, schedules).answer,
     }
+    moves = MoveTasks(account)
+    gateway.operations = {
+        "sqs:StartMessageMoveTask": moves.start,
+        "sqs:ListMessageMoveTasks": moves.results,
+    }
     for source in sources:
         in_background(source.run)
+    in_background(partial(_warm_up, sources))
     for schedule in schedules if speed else []:
         in_background(partial(schedule.run, speed))
+
+
+def _warm_up(sources: list[QueueSource]) -> None:
+    """One after another, so that the command keeps a core."""
+    for source in sources:
+        source.function.warm_up()
 
 
 def _slack_environment(stack: Stack, functions: Functions, endpoint: str) -> dict[str, str]:

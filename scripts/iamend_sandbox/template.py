@@ -15,23 +15,16 @@ from samtranslator.translator.translator import Translator
 from samtranslator.yaml_helper import yaml_parse
 
 from . import naming
-from .basics import ACCOUNT, REGION, STACK, Json, SandboxError
+from .basics import REGION, STACK, Json, SandboxError
 from .intrinsics import Intrinsics, as_text
-
-PSEUDO_PARAMETERS = {
-    "AWS::AccountId": ACCOUNT,
-    "AWS::Partition": "aws",
-    "AWS::Region": REGION,
-    "AWS::StackId": f"arn:aws:cloudformation:{REGION}:{ACCOUNT}:stack/{STACK}/sandbox",
-    "AWS::StackName": STACK,
-    "AWS::URLSuffix": "amazonaws.com",
-}
+from .naming import Place
 
 
 @dataclass(frozen=True)
 class Stack:
     """The resources whose conditions hold, each after those that it refers to."""
 
+    account: str
     parameters: dict[str, str]
     resources: dict[str, Json]
     outputs: dict[str, str]
@@ -45,7 +38,12 @@ class Stack:
         }
 
     def as_json(self) -> Json:
-        return {"Parameters": self.parameters, "Resources": self.resources, "Outputs": self.outputs}
+        return {
+            "Account": self.account,
+            "Parameters": self.parameters,
+            "Resources": self.resources,
+            "Outputs": self.outputs,
+        }
 
 
 def translate(file: Path) -> Json:
@@ -68,8 +66,19 @@ def translate(file: Path) -> Json:
     return translated
 
 
-def resolve(template: Json, overrides: dict[str, str], endpoint: str) -> Stack:
-    return _Resolver(template, _parameters(template, overrides), endpoint).stack()
+def resolve(template: Json, overrides: dict[str, str], place: Place) -> Stack:
+    return _Resolver(template, _parameters(template, overrides), place).stack()
+
+
+def _pseudo_parameters(place: Place) -> Json:
+    return {
+        "AWS::AccountId": place.account,
+        "AWS::Partition": "aws",
+        "AWS::Region": place.region,
+        "AWS::StackId": f"arn:aws:cloudformation:{place.region}:{place.account}:stack/{STACK}/1",
+        "AWS::StackName": STACK,
+        "AWS::URLSuffix": "amazonaws.com",
+    }
 
 
 def _parameters(template: Json, overrides: dict[str, str]) -> dict[str, str]:
@@ -100,16 +109,16 @@ def _items(text: str) -> list[str]:
 
 
 class _Resolver:
-    def __init__(self, template: Json, parameters: dict[str, str], endpoint: str) -> None:
+    def __init__(self, template: Json, parameters: dict[str, str], place: Place) -> None:
         self._template = template
         self._parameters = parameters
-        self._endpoint = endpoint
+        self._place = place
         self._referred_to: set[str] = set()
         values = {
             name: _items(value) if _is_list(template["Parameters"][name]) else value
             for name, value in parameters.items()
         }
-        self._intrinsics = Intrinsics(template, values | PSEUDO_PARAMETERS, self._lookup)
+        self._intrinsics = Intrinsics(template, values | _pseudo_parameters(place), self._lookup)
         self._declared = self._in_force(template["Resources"])
 
     def stack(self) -> Stack:
@@ -120,7 +129,12 @@ class _Resolver:
             name: as_text(self._intrinsics.evaluate(output["Value"]))
             for name, output in self._in_force(self._template.get("Outputs", {})).items()
         }
-        return Stack(self._parameters, {k: resources[k] for k in order.static_order()}, outputs)
+        return Stack(
+            self._place.account,
+            self._parameters,
+            {k: resources[k] for k in order.static_order()},
+            outputs,
+        )
 
     def _in_force(self, section: Json) -> Json:
         return {
@@ -169,5 +183,5 @@ class _Resolver:
             {key: given[key] for key in naming.NAMING_PROPERTIES if key in given}
         )
         return naming.attribute(
-            declared["Type"], self._name(logical_id), properties, attribute, self._endpoint
+            declared["Type"], self._name(logical_id), properties, attribute, self._place
         )

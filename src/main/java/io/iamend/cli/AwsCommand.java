@@ -85,8 +85,8 @@ abstract class AwsCommand implements Callable<Integer> {
     }
     if (code.startsWith("AccessDenied") || failure.statusCode() == 403) {
       return refuse(
-          "AWS denied the call: %s. Use credentials that allow it; docs/commands.md has the policy"
-              .formatted(message));
+          "%s denied the call: %s. Use credentials that allow it; docs/commands.md has the policy"
+              .formatted(details.serviceName(), message));
     }
     String advice =
         failure.isThrottlingException() || failure.statusCode() >= 500 ? ". Try again" : "";

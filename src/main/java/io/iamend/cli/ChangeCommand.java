@@ -40,7 +40,7 @@ abstract class ChangeCommand extends StackCommand {
       }
       String summary = id + " is " + FindingText.status(finding);
       if (finding.busy()) {
-        status = refuse(summary + ". The stack keeps trying; see `iamend show " + id + "`");
+        status = refuse(summary + " The stack keeps trying; see `iamend show " + id + "`");
       } else if (endedWell.test(finding)) {
         out().println(summary);
       } else {

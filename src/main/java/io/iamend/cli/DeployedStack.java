@@ -11,6 +11,7 @@ import io.iamend.text.InputException;
 import io.iamend.text.Json;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
 import software.amazon.awssdk.services.cloudformation.model.CloudFormationException;
@@ -27,7 +28,7 @@ final class DeployedStack {
   private final Stack stack;
   private final Findings findings;
 
-  private DeployedStack(AwsClients clients, Stack stack) {
+  private DeployedStack(AwsClients clients, Stack stack, Consumer<InputException> damaged) {
     this.clients = clients;
     this.stack = stack;
     findings =
@@ -36,14 +37,16 @@ final class DeployedStack {
                 clients.build(DynamoDbClient.builder()),
                 output("FindingsTable"),
                 output("LedgerTable"),
-                output("OutboxTable")));
+                output("OutboxTable")),
+            damaged);
   }
 
-  static DeployedStack find(AwsClients clients, String name) {
+  /** A stored item that cannot be read goes to {@code damaged}, and hides no other. */
+  static DeployedStack find(AwsClients clients, String name, Consumer<InputException> damaged) {
     try {
       CloudFormationClient cloudFormation = clients.build(CloudFormationClient.builder());
       return new DeployedStack(
-          clients, cloudFormation.describeStacks(r -> r.stackName(name)).stacks().get(0));
+          clients, cloudFormation.describeStacks(r -> r.stackName(name)).stacks().get(0), damaged);
     } catch (CloudFormationException e) {
       if (!"ValidationError".equals(e.awsErrorDetails().errorCode())) {
         throw e;

@@ -43,7 +43,7 @@ final class FindingText {
     return Terminal.line(
         finding.state().code()
             + (finding.busy() ? ", with a write under way" : "")
-            + (detail.isEmpty() ? "" : ": " + detail));
+            + (detail.isEmpty() ? "" : ". " + detail));
   }
 
   static String table(List<TrackedFinding> findings) {

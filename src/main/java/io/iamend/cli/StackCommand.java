@@ -1,6 +1,7 @@
 package io.iamend.cli;
 
 import io.iamend.aws.AwsClients;
+import io.iamend.report.Terminal;
 import io.iamend.text.InputException;
 import picocli.CommandLine.Option;
 
@@ -25,6 +26,10 @@ abstract class StackCommand extends AwsCommand {
 
   @Override
   final int run(AwsClients clients) {
-    return run(DeployedStack.find(clients, stackName));
+    return run(DeployedStack.find(clients, stackName, this::warn));
+  }
+
+  private void warn(InputException damage) {
+    err().println("warning: " + Terminal.line(String.valueOf(damage.getMessage())));
   }
 }

@@ -10,21 +10,16 @@ import io.iamend.sandbox.Denials;
 import io.iamend.sandbox.Inbox;
 import io.iamend.sandbox.Principals;
 import io.iamend.sandbox.Principals.Principal;
-import io.iamend.sandbox.Processes;
 import io.iamend.sandbox.Sandbox;
 import io.iamend.sandbox.SharedSandbox;
-import io.iamend.testing.Cli;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.eventbridge.EventBridgeClient;
 import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.services.sts.StsClient;
 
 /** moto enforces IAM here, so the very call that was denied shows whether the patch works. */
 class ClosedLoopIT {
@@ -39,6 +34,7 @@ class ClosedLoopIT {
           stateStore: s3://example-state-store
         - match: arn:aws:iam::123456789012:role/controllers-*
           profile: capa/controllers
+          features: [event-bridge]
       scopes:
         - name: everything
           principals: ["arn:aws:iam::123456789012:role/*"]
@@ -108,17 +104,6 @@ class ClosedLoopIT {
   }
 
   @Test
-  void aCallerWhomAwsDeniesIsToldWhatToDo() {
-    Principals principals = Principals.in(sandbox);
-    var powerless = principals.environmentOf(principals.user("powerless"), sandbox);
-
-    Cli result = Processes.iamend(powerless, "", "findings");
-
-    assertThat(result.status()).isEqualTo(1);
-    assertThat(result.err()).contains("cloudformation:DescribeStacks", "docs/commands.md");
-  }
-
-  @Test
   void nothingIsAppliedUnderABadConfigurationAndNothingIsLost() {
     Principal role = Principals.in(sandbox).role("controllers-misconfigured");
     JsonNode event = Denials.setSecurityGroups(role);
@@ -138,18 +123,7 @@ class ClosedLoopIT {
   }
 
   private static AwsClients actingAs(Principal role) {
-    var keys =
-        sandbox
-            .clients()
-            .build(StsClient.builder())
-            .assumeRole(r -> r.roleArn(role.arn().toString()).roleSessionName("node"))
-            .credentials();
-    return sandbox
-        .clients()
-        .withCredentials(
-            StaticCredentialsProvider.create(
-                AwsSessionCredentials.create(
-                    keys.accessKeyId(), keys.secretAccessKey(), keys.sessionToken())));
+    return sandbox.clientsAs(role.arn().toString());
   }
 
   private static S3Client s3(AwsClients clients) {

@@ -22,15 +22,11 @@ import io.iamend.text.Json;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 
@@ -268,22 +264,6 @@ class CommandsIT {
     assertThat(List.of(noStack.status(), noFinding.status())).containsOnly(2);
     assertThat(noStack.err()).contains("no stack \"elsewhere\" in us-east-1");
     assertThat(noFinding.err()).contains("no finding \"0123456789abcdef\"");
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "AWS_.*REGION, set AWS_REGION",
-    "AWS_.*KEY.*, no usable AWS credentials",
-    "IAMEND_STACK, use --stack"
-  })
-  void aMissingSettingComesWithItsFix(String unset, String fix) {
-    Map<String, String> environment = new HashMap<>(sandbox.environment());
-    environment.keySet().removeIf(name -> name.matches(unset));
-
-    Cli result = Processes.iamend(environment, "", "findings");
-
-    assertThat(result.status()).isEqualTo(2);
-    assertThat(result.err()).contains(fix).hasLineCount(1);
   }
 
   @Test

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.iamend.aws.IamReader;
 import io.iamend.sandbox.CallAudit;
 import io.iamend.sandbox.Denials;
 import io.iamend.sandbox.Principals;
@@ -146,7 +145,7 @@ class LeastPrivilegeIT {
   }
 
   private CallAudit audit() {
-    return new CallAudit(shared.template(), new IamReader(shared.clients().iam()));
+    return new CallAudit(shared);
   }
 
   private static SandboxBuilder deployment() {

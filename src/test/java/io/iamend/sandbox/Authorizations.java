@@ -53,7 +53,7 @@ final class Authorizations {
     return switch (call.name()) {
       case "sts:GetCallerIdentity" -> List.of();
       case "sts:DecodeAuthorizationMessage" -> on("*");
-      case "sts:AssumeRole" -> on(call.field("RoleArn"));
+      case "sts:AssumeRole" -> assumeRole();
       case "sns:Publish" -> on(call.field("TopicArn"));
       case "secretsmanager:GetSecretValue" -> on(call.field("SecretId"));
       case "lambda:Invoke" ->
@@ -107,6 +107,12 @@ final class Authorizations {
 
   private List<Request> principal(String kind, String field) {
     return List.of(surroundings.about(call.name(), account, kind, call.field(field), context));
+  }
+
+  private List<Request> assumeRole() {
+    String role = call.field("RoleArn");
+    return List.of(
+        new Request(call.name(), role, context.with("aws:ResourceAccount", role.split(":")[4])));
   }
 
   private List<Request> queue() {

@@ -19,13 +19,13 @@ import java.util.Optional;
  */
 public final class CallAudit implements Authorizations.Surroundings {
   private final ResolvedTemplate template;
-  private final IamReader iam;
+  private final Sandbox sandbox;
   private final Map<String, Optional<IamRecord>> principals = new HashMap<>();
 
-  /** Judges by the template's roles; {@code iam} tells a target's path, tags and boundary. */
-  public CallAudit(ResolvedTemplate template, IamReader iam) {
-    this.template = template;
-    this.iam = iam;
+  /** Judges by the template's roles; the emulator tells a target's path, tags and boundary. */
+  public CallAudit(Sandbox sandbox) {
+    this.sandbox = sandbox;
+    template = sandbox.template();
   }
 
   /** One line for each part of the call that is not certainly allowed. */
@@ -72,6 +72,8 @@ public final class CallAudit implements Authorizations.Surroundings {
   }
 
   private Optional<IamRecord> read(String arn) {
-    return principals.computeIfAbsent(arn, key -> iam.read(PrincipalArn.of(key)));
+    PrincipalArn principal = PrincipalArn.of(arn);
+    return principals.computeIfAbsent(
+        arn, key -> new IamReader(sandbox.clientsIn(principal.account()).iam()).read(principal));
   }
 }

@@ -18,7 +18,10 @@ import java.util.Map;
 /** A template after the SAM transform, with its conditions applied and every value filled in. */
 public record ResolvedTemplate(JsonNode json) {
 
-  /** Resolves a file with no emulator. Each parameter is {@code NAME=VALUE}. */
+  /**
+   * Resolves a file with no emulator. Each parameter is {@code NAME=VALUE}; {@code AWS::AccountId}
+   * and {@code AWS::Region} can be among them.
+   */
   public static ResolvedTemplate of(String file, String... parameters) {
     Cli result = inspect("resolve", file, parameters);
     assertThat(result.status()).as(result.err()).isZero();
@@ -108,8 +111,8 @@ public record ResolvedTemplate(JsonNode json) {
         .orElseThrow(() -> new AssertionError("the template does not define the policy " + arn));
   }
 
-  private static String arnOf(JsonNode role) {
+  private String arnOf(JsonNode role) {
     String name = role.path("Path").asText("/") + role.path("RoleName").asText();
-    return "arn:aws:iam::" + Sandbox.ACCOUNT + ":role" + name;
+    return "arn:aws:iam::" + json.path("Account").asText() + ":role" + name;
   }
 }

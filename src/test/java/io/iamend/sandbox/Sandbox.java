@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iamend.aws.AwsClients;
 import io.iamend.aws.DynamoStore;
-import io.iamend.aws.IamReader;
 import io.iamend.remediation.Findings;
 import io.iamend.remediation.TrackedFinding;
 import io.iamend.sandbox.Principals.Principal;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.regions.Region;
@@ -32,6 +32,7 @@ import software.amazon.awssdk.services.eventbridge.EventBridgeClient;
 import software.amazon.awssdk.services.eventbridge.model.PutEventsRequestEntry;
 import software.amazon.awssdk.services.lambda.LambdaClient;
 import software.amazon.awssdk.services.lambda.model.InvokeResponse;
+import software.amazon.awssdk.services.sts.StsClient;
 
 /**
  * template.yaml deployed by scripts/sandbox, with the real handlers running from the built jar.
@@ -83,6 +84,24 @@ public final class Sandbox implements AutoCloseable {
   /** Clients that act as {@link #USER}. */
   public AwsClients clients() {
     return clients;
+  }
+
+  /** Clients that act as a role. Unless IAM is enforced, it need not exist or allow anything. */
+  public AwsClients clientsAs(String roleArn) {
+    var keys =
+        clients
+            .build(StsClient.builder())
+            .assumeRole(r -> r.roleArn(roleArn).roleSessionName("test"))
+            .credentials();
+    return clients.withCredentials(
+        StaticCredentialsProvider.create(
+            AwsSessionCredentials.create(
+                keys.accessKeyId(), keys.secretAccessKey(), keys.sessionToken())));
+  }
+
+  /** Clients for any account of the emulator. */
+  public AwsClients clientsIn(String account) {
+    return account.equals(ACCOUNT) ? clients : clientsAs("arn:aws:iam::" + account + ":role/test");
   }
 
   public ResolvedTemplate template() {
@@ -186,7 +205,7 @@ public final class Sandbox implements AutoCloseable {
     List<RecordedCall> calls = calls();
     List<RecordedCall> fresh = calls.subList(callsChecked, calls.size());
     callsChecked = calls.size();
-    var audit = new CallAudit(template, new IamReader(clients.iam()));
+    var audit = new CallAudit(this);
     assertThat(fresh.stream().flatMap(call -> audit.refusalsOf(call).stream()).distinct())
         .as("calls that AWS would deny to the function that made them")
         .isEmpty();
