@@ -26,6 +26,12 @@ final class Review {
   /** A review that ends the case: it is no longer about this principal and this patch. */
   private record Moot(String code, String detail) {}
 
+  private static final Moot PATCH_CHANGED =
+      new Moot(
+          "patch-changed",
+          "The policies, catalog or configuration have changed, and this denial no longer leads"
+              + " to this patch. If it recurs, it opens another finding.");
+
   private final Ports ports;
 
   Review(Ports ports) {
@@ -42,6 +48,14 @@ final class Review {
     try {
       iam = ports.directory().read(caller.arn()).orElse(null);
     } catch (RefusedException e) {
+      // Even now, a patch that only triage vouches for must not be shown as iamend's.
+      if (open.basis.principalId() == null) {
+        Basis unread = recompute(open, null, configuration);
+        if (unread == null) {
+          return retire(open, PATCH_CHANGED);
+        }
+        rebase(open, unread);
+      }
       String detail = "iamend cannot read IAM in account " + open.basis.account() + ": ";
       var unreadable = new Status(State.FAILED, "account-unreadable", detail + e.getMessage());
       return Optional.of(new Result(Optional.of(unreadable)));
@@ -106,12 +120,7 @@ final class Review {
     if (iam != null && Coverage.covers(iam.policies().withoutIamendGrants(), open.basis.patch())) {
       return new Moot("covered", "The principal's own policies now allow all of the patch.");
     }
-    return basis != null
-        ? null
-        : new Moot(
-            "patch-changed",
-            "The policies, catalog or configuration have changed, and this denial no longer leads"
-                + " to this patch. If it recurs, it opens another finding.");
+    return basis == null ? PATCH_CHANGED : null;
   }
 
   /** Whether the re-created principal has been denied in its turn. */
