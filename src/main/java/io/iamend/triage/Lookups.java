@@ -14,12 +14,18 @@ final class Lookups {
 
   private Lookups() {}
 
-  static String decode(String encodedMessage) {
+  /** EC2's encoded message, where there is one, says more than CloudTrail does. */
+  static String best(Denial denial) {
+    String encoded = denial.encodedMessage();
+    return encoded == null ? cloudTrail(denial) : decode(encoded);
+  }
+
+  private static String decode(String encodedMessage) {
     return "`aws sts decode-authorization-message --encoded-message=%s | iamend explain -`"
         .formatted(Shell.quote(encodedMessage));
   }
 
-  static String cloudTrail(Denial denial) {
+  private static String cloudTrail(Denial denial) {
     var command = new StringBuilder("aws cloudtrail lookup-events");
     String action = denial.action() == null ? "" : denial.action();
     String[] serviceAndName = action.split(":", 2);

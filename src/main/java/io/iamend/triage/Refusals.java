@@ -10,7 +10,6 @@ import io.iamend.policy.PrincipalArn;
 import io.iamend.text.Shell;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -106,7 +105,7 @@ final class Refusals {
             .formatted(action, keys),
         "Declare it for the principal in the configuration (`iamend init` drafts one) and pass"
             + " --config. Or find the whole record: "
-            + Lookups.cloudTrail(denial));
+            + Lookups.best(denial));
   }
 
   static Refusal unknownPrincipal(PrincipalArn arn, List<String> holders) {
@@ -140,7 +139,7 @@ final class Refusals {
         Verdict.INCOMPLETE,
         Reason.PRINCIPAL_UNKNOWN,
         "The text does not say who was denied. " + whoHolds(holders),
-        again + "To find out: " + Lookups.cloudTrail(denial));
+        again + "To find out: " + Lookups.best(denial));
   }
 
   static Refusal actionUnknown(Denial denial) {
@@ -149,9 +148,7 @@ final class Refusals {
         Reason.ACTION_UNKNOWN,
         "The text shows a denial, but not which action was denied.",
         "To find out: "
-            + Optional.ofNullable(denial.encodedMessage())
-                .map(Lookups::decode)
-                .orElseGet(() -> Lookups.cloudTrail(denial)));
+            + Lookups.best(denial));
   }
 
   private static String whoHolds(List<String> holders) {

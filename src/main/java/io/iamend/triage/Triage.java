@@ -163,6 +163,9 @@ public final class Triage {
       String evidenceText = denial.hints().evidence();
       notes.add(0, evidenceText == null ? "Inferred." : "Inferred: " + evidenceText + ".");
     }
+    if (denial.hints().actionInferred() && verdict != Verdict.INCOMPLETE) {
+      notes.add("To confirm the action: " + Lookups.best(denial));
+    }
     return new Decision(
         denial.caller() instanceof Caller.Other other ? other.name() : Objects.toString(arn, null),
         subject == null ? null : subject.profile().name(),

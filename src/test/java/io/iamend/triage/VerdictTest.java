@@ -7,6 +7,10 @@ import static io.iamend.triage.Scenario.NODES;
 import static io.iamend.triage.Scenario.denied;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.iamend.config.Configuration;
+import io.iamend.denial.Denial;
+import io.iamend.denial.Hints;
+import io.iamend.policy.RequestContext;
 import io.iamend.denial.Caller;
 import io.iamend.denial.Cause;
 import io.iamend.policy.PrincipalArn;
@@ -182,6 +186,24 @@ class VerdictTest {
                     + "'Condition':{'StringEquals':{'aws:ResourceTag/team':'a'}}}");
 
     assertThat(scenario.outcome()).isEqualTo("approval overrides-condition");
+  }
+
+  @Test
+  void aGuessedActionComesWithTheCommandThatConfirmsIt() {
+    var guess =
+        new Denial(
+            new Caller.Unnamed(null),
+            "ec2:RunInstances",
+            null,
+            Cause.UNSTATED,
+            RequestContext.UNKNOWN,
+            null,
+            "blob",
+            new Hints("capa/controllers", null, "the wording", true),
+            Denial.Occurrence.UNKNOWN);
+
+    assertThat(Triage.decide(guess, Evidence.NONE, Configuration.empty(Scenario.CATALOG)).advice().notes())
+        .anyMatch(note -> note.contains("decode-authorization-message --encoded-message=blob"));
   }
 
   @Test
