@@ -147,8 +147,7 @@ final class Refusals {
         Verdict.INCOMPLETE,
         Reason.ACTION_UNKNOWN,
         "The text shows a denial, but not which action was denied.",
-        "To find out: "
-            + Lookups.best(denial));
+        "To find out: " + Lookups.best(denial));
   }
 
   private static String whoHolds(List<String> holders) {

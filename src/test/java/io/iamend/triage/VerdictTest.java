@@ -8,12 +8,12 @@ import static io.iamend.triage.Scenario.denied;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iamend.config.Configuration;
-import io.iamend.denial.Denial;
-import io.iamend.denial.Hints;
-import io.iamend.policy.RequestContext;
 import io.iamend.denial.Caller;
 import io.iamend.denial.Cause;
+import io.iamend.denial.Denial;
+import io.iamend.denial.Hints;
 import io.iamend.policy.PrincipalArn;
+import io.iamend.policy.RequestContext;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -202,7 +202,10 @@ class VerdictTest {
             new Hints("capa/controllers", null, "the wording", true),
             Denial.Occurrence.UNKNOWN);
 
-    assertThat(Triage.decide(guess, Evidence.NONE, Configuration.empty(Scenario.CATALOG)).advice().notes())
+    assertThat(
+            Triage.decide(guess, Evidence.NONE, Configuration.empty(Scenario.CATALOG))
+                .advice()
+                .notes())
         .anyMatch(note -> note.contains("decode-authorization-message --encoded-message=blob"));
   }
 
