@@ -25,6 +25,7 @@ public final class Search {
   private final @Nullable String release;
   private final List<String> lines = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
+  private final List<String> wholeNames = new ArrayList<>();
   private final ObjectNode json = Json.object();
   private final ArrayNode profiles = json.putArray("profiles");
 
@@ -64,6 +65,7 @@ public final class Search {
 
   private void entries(List<String> names, List<String> actions) {
     ArrayNode permissions = json.putArray("permissions");
+    actions.stream().filter(term -> !catalog.holders(term).isEmpty()).forEach(wholeNames::add);
     for (String name : names) {
       Profile profile = catalog.profile(name);
       NearestRelease nearest = NearestRelease.of(profile, release);
@@ -103,7 +105,7 @@ public final class Search {
   }
 
   private String hint(String term) {
-    if (!catalog.holders(term).isEmpty()) {
+    if (wholeNames.contains(term)) {
       return " In some release it is held by " + String.join(", ", catalog.holders(term)) + ".";
     }
     return Spelling.nearest(term, term.contains(":") ? catalog.actions() : catalog.profileNames())
@@ -111,11 +113,11 @@ public final class Search {
         .orElse("");
   }
 
-  private static Predicate<String> matches(Permission held) {
+  private Predicate<String> matches(Permission held) {
     String action = held.action().toLowerCase(Locale.ROOT);
     return term -> {
       String sought = term.toLowerCase(Locale.ROOT);
-      boolean whole = (sought.contains(":") && !sought.endsWith(":")) || Glob.hasWildcard(sought);
+      boolean whole = Glob.hasWildcard(sought) || wholeNames.contains(term);
       return whole ? held.grants(sought) || Glob.covers(sought, action) : action.contains(sought);
     };
   }

@@ -55,9 +55,12 @@ public record Bindings(Map<Variable, String> values) {
 
   /** The template with its bound variables filled in; the others stay as placeholders. */
   public String fill(String template) {
+    if (!template.contains("{{")) {
+      return template;
+    }
     String text = template;
     for (Variable variable : Variable.values()) {
-      if (text.contains("{{") && text.contains(variable.placeholder())) {
+      if (text.contains(variable.placeholder())) {
         text = text.replace(variable.placeholder(), get(variable).orElse(variable.placeholder()));
       }
     }

@@ -1,6 +1,5 @@
 package io.iamend.catalog;
 
-import io.iamend.policy.Glob;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,13 +44,10 @@ public final class BundledCatalog implements Catalog {
   @Override
   public List<String> holders(String action) {
     return actionsByProfile.entrySet().stream()
-        .filter(entry -> entry.getValue().stream().anyMatch(held -> grants(held, action)))
+        .filter(
+            entry -> entry.getValue().stream().anyMatch(held -> Permission.grants(held, action)))
         .map(Map.Entry::getKey)
         .toList();
-  }
-
-  private static boolean grants(String held, String action) {
-    return Glob.hasWildcard(held) ? Glob.coversAction(held, action) : held.equalsIgnoreCase(action);
   }
 
   private static Profile read(String name) {

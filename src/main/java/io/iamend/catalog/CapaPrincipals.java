@@ -18,6 +18,12 @@ final class CapaPrincipals {
   /** The widest first: the control plane holds the other two roles' policies as well. */
   private static final List<String> BASES = List.of("control-plane", CONTROLLERS, "nodes");
 
+  // A custom suffix often keeps the default's end, as -dev.cluster-api-provider-aws… does.
+  private static final Pattern DEFAULT_DOMAIN =
+      Pattern.compile(
+          "(.*)(control-plane|controllers(?!-eks)|nodes)((?:[.-].*)?"
+              + Pattern.quote(SUFFIX)
+              + ")");
   private static final Pattern OTHER_DOMAIN =
       Pattern.compile("(control-plane|controllers)(\\.[\\w-]+\\.[\\w.-]+)");
   private static final Pattern EKS_ROLE =
@@ -71,7 +77,7 @@ final class CapaPrincipals {
   /** With a custom suffix one word in a name proves little, so a second sign is required. */
   private static boolean isCapas(Name policy, String principal, List<String> managed) {
     if (policy.suffix().endsWith(SUFFIX)) {
-      return policy.suffix().equals(SUFFIX);
+      return inDefaultDomain(policy.with(policy.base())).equals(Optional.of(policy));
     }
     boolean hasCompanion =
         managed.contains(policy.with(CONTROLLERS))
@@ -98,11 +104,14 @@ final class CapaPrincipals {
       // The user's name ignores namePrefix and nameSuffix, so it tells neither.
       return Optional.of(new Recognition("capa/controllers", Bindings.NONE, Basis.NAME));
     }
-    return BASES.stream()
-        .filter(base -> name.endsWith(base + SUFFIX))
-        .findFirst()
-        .flatMap(base -> split(name, base))
-        .flatMap(parts -> parts.recognition(Basis.NAME));
+    return inDefaultDomain(name).flatMap(parts -> parts.recognition(Basis.NAME));
+  }
+
+  private static Optional<Name> inDefaultDomain(String name) {
+    Matcher match = DEFAULT_DOMAIN.matcher(name);
+    return match.matches()
+        ? Optional.of(new Name(match.group(1), match.group(2), match.group(3)))
+        : Optional.empty();
   }
 
   private static Optional<Name> split(String name, String base) {

@@ -76,7 +76,12 @@ public record Permission(
   }
 
   public boolean grants(String actionName) {
-    return Glob.coversAction(action, actionName);
+    return grants(action, actionName);
+  }
+
+  // Nearly every entry is a plain name, and a denial is compared with hundreds of them.
+  static boolean grants(String held, String action) {
+    return Glob.hasWildcard(held) ? Glob.coversAction(held, action) : held.equalsIgnoreCase(action);
   }
 
   /** The same grant with other limits, as narrowing and tightening produce. */

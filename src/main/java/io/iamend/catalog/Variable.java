@@ -50,20 +50,21 @@ public enum Variable implements Coded {
   RULE_PREFIX(KopsNames::rulePrefix);
 
   private final String flag;
-  private final String form;
+  private final Pattern form;
+  private final String placeholder = "{{" + code() + "}}";
 
   @SuppressWarnings("ImmutableEnumChecker") // Every one is a pure function.
   private final @Nullable UnaryOperator<String> fromCluster;
 
   Variable(String flag, String form) {
     this.flag = flag;
-    this.form = form;
+    this.form = Pattern.compile(form);
     this.fromCluster = null;
   }
 
   Variable(UnaryOperator<String> fromCluster) {
     this.flag = "--cluster";
-    this.form = "[\\w.-]{1,80}";
+    this.form = Pattern.compile("[\\w.-]{1,80}");
     this.fromCluster = fromCluster;
   }
 
@@ -82,7 +83,7 @@ public enum Variable implements Coded {
 
   /** How the catalog writes it. Braces are doubled so that IAM's own variables stay apart. */
   public String placeholder() {
-    return "{{" + code() + "}}";
+    return placeholder;
   }
 
   /** The command-line flag that gives its value. */
@@ -91,6 +92,6 @@ public enum Variable implements Coded {
   }
 
   public boolean accepts(String value) {
-    return Pattern.matches(form, value);
+    return form.matcher(value).matches();
   }
 }

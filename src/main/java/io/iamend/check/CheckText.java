@@ -126,9 +126,8 @@ final class CheckText {
         (title, members) -> {
           line(2, title);
           for (Excess excess : members) {
-            List<String> words = new ArrayList<>(List.of(excess.action()));
-            words.addAll(limits(excess.resources(), excess.conditions()));
-            line(6, String.join(" ", words));
+            line(6, excess.action());
+            limits(excess.resources(), excess.conditions()).forEach(text -> line(10, text));
           }
         });
   }

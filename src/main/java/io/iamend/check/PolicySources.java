@@ -93,11 +93,15 @@ public record PolicySources(
       var at = e.getLocation();
       throw new InputException(
           "neither JSON nor valid YAML%s: %s"
-              .formatted(
-                  at == null ? "" : " at line " + at.getLineNr(),
-                  e.getOriginalMessage().lines().findFirst().orElse("")),
+              .formatted(at == null ? "" : " at line " + at.getLineNr(), problem(e)),
           e);
     }
+  }
+
+  // The parser's message sets quoted lines of the file, indented, between its own.
+  private static String problem(JsonProcessingException failure) {
+    return String.join(
+        ", ", failure.getOriginalMessage().lines().filter(line -> line.matches("\\S.*")).toList());
   }
 
   private Holdings fromTemplate(CapaTemplate template) {

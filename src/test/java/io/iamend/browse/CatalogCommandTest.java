@@ -40,6 +40,7 @@ class CatalogCommandTest {
             "kops/karpenter", "kops/operator", "capa/controllers", "capa/control-plane");
     assertThat(values("kops/node s3:GetObject", "permissions", "action")).containsOnly("s3:Get*");
     assertThat(values("capa/node secretsmanager:*", "permissions", "action")).hasSize(2);
+    assertThat(values("capa/node ssmmessages:Open", "permissions", "action")).hasSize(2);
     assertThat(values("capa/node DataChannel", "permissions", "action")).hasSize(2);
   }
 
@@ -52,7 +53,7 @@ class CatalogCommandTest {
 
   @Test
   void suggestsTheNearestNameForAMistypedOne() {
-    assertThat(catalog("ec2:RunInstance").out()).contains("Did you mean ec2:RunInstances?");
+    assertThat(catalog("ec2:RunInstnaces").out()).contains("Did you mean ec2:RunInstances?");
     assertThat(catalog("kops/nod").err()).contains("did you mean \"kops/node\"?");
     assertThat(catalog("diff kops/node 1.30.4 latest").err()).contains("unknown release", "1.36.2");
   }

@@ -55,6 +55,8 @@ class RecognizerTest {
     "ebs-csi-controller-sa.kube-system.sa.a.example.org, kops/ebs-csi-controller, a.example.org",
     "nodes" + CAPA + ", capa/node,",
     "acme-control-plane" + CAPA + ", capa/control-plane,",
+    "nodes.dev" + CAPA + ", capa/node,",
+    "control-plane-team-nodes" + CAPA + ", capa/node,",
     "controllers.acme.example.org, capa/controllers,",
     "bootstrapper" + CAPA + ", capa/controllers,"
   })

@@ -282,6 +282,7 @@ class CheckTest {
       value = {
         "''| empty",
         "{\"Statement\": [| not valid JSON",
+        "```json| cannot start any token",
         "just words| expected an IAM policy",
         "apiVersion: kops.k8s.io/v1alpha2| --from",
         "{\"Resources\": {}}| no role for kops/node",
