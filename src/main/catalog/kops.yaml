@@ -33,7 +33,7 @@ features:
     default: true
   node-termination-handler:
     description: The node termination handler reads its queue with this role (nodeTerminationHandler in queue mode)
-    defaultSince: 1.27.0
+    defaultSince: 1.28.0
   aws-load-balancer-controller: The AWS Load Balancer Controller uses this role (awsLoadBalancerController.enabled)
   snapshot-controller: Volume snapshots (snapshotController.enabled)
   waf: Classic WAF on load balancers (awsLoadBalancerController.enableWAF)
@@ -214,13 +214,13 @@ grants:
   - feature: cilium-eni
     profiles: [kops/control-plane]
     since: 1.22.0
-    droppedIn: 1.36.2
+    droppedIn: 1.34.0
     actions: [ec2:DescribeVpcPeeringConnections, ec2:DetachNetworkInterface]
     resources: ["*"]
     source: pkg/model/iam/iam_builder.go addCiliumEniPermissions
   - feature: cilium-eni
     profiles: [kops/control-plane, kops/apiserver]
-    since: 1.36.2
+    since: 1.34.0
     actions: [ec2:DescribeInstances, ec2:DescribeRouteTables, ec2:DescribeTags]
     resources: ["*"]
     source: pkg/model/iam/iam_builder.go addCiliumEniPermissions
