@@ -109,6 +109,19 @@ class SlackChannelTest {
   }
 
   @Test
+  void aNewCountEditsTheMessageAndNeverPostsOne() {
+    String reference = open(WAITING);
+    var repeated = tracked(WAITING.plus(WAITING), State.AWAITING_APPROVAL);
+
+    channel.countChanged(repeated, reference);
+    assertThat(message().text()).contains("*Denials*\n`6`");
+
+    slack.deleteMessages();
+    channel.countChanged(repeated, reference);
+    assertThat(slack.messages()).isEmpty();
+  }
+
+  @Test
   void unexpectedFindingsGoToTheSecurityChannel() {
     alerts = new Alerts(false, CHANNEL, SECURITY_CHANNEL);
     announce(UNEXPECTED, State.OPEN, Kind.OPENED, null);
