@@ -79,7 +79,9 @@ class ChannelsIT {
     slack.recover();
     github.recover();
     for (String function : sandbox.template().functions()) {
-      assertThat(sandbox.log(function)).doesNotContain(FakeSlack.TOKEN, FakeGitHub.TOKEN, SIGNING_SECRET, "v0=", "priming-failed");
+      assertThat(sandbox.log(function))
+          .doesNotContain(
+              FakeSlack.TOKEN, FakeGitHub.TOKEN, SIGNING_SECRET, "v0=", "priming-failed");
     }
   }
 
@@ -135,12 +137,17 @@ class ChannelsIT {
     assertThat(send("GET", genuine).join().statusCode()).isEqualTo(405);
     enqueue(forged);
     sandbox.invoke("SlackClickFunction", Priming.sqsEvent(forged.toJson()));
-    assertThat(Json.parse(sandbox.invoke("SlackRequestFunction", urlEvent(forged))).path("statusCode").asInt()).isEqualTo(401);
+    assertThat(
+            Json.parse(sandbox.invoke("SlackRequestFunction", urlEvent(forged)))
+                .path("statusCode")
+                .asInt())
+        .isEqualTo(401);
     sandbox.settle();
 
     assertThat(grantsOf(role)).isZero();
     assertThat(messageOf(role).header()).startsWith("Awaiting approval");
-    assertThat(lastAnswerTo("U0OUTSIDER")).contains("Refused", "not among the configuration's approvers");
+    assertThat(lastAnswerTo("U0OUTSIDER"))
+        .contains("Refused", "not among the configuration's approvers");
   }
 
   @Test
@@ -162,7 +169,10 @@ class ChannelsIT {
     Principal role = denied("doubled.two.test");
     Posted message = messageOf(role);
 
-    press(click(message, "approve", "U0FIRST"), click(message, "approve", "U0FIRST"), click(message, "approve", "U0FIRSTTOO"));
+    press(
+        click(message, "approve", "U0FIRST"),
+        click(message, "approve", "U0FIRST"),
+        click(message, "approve", "U0FIRSTTOO"));
     assertThat(grantsOf(role)).isZero();
     assertThat(messageOf(role).text()).contains("first (1 of 2)");
 
@@ -175,14 +185,21 @@ class ChannelsIT {
     Principal needsOne = denied("race.one.test");
     Principal needsTwo = denied("race.two.test");
 
-    race(click(messageOf(needsTwo), "approve", "U0FIRST"), click(messageOf(needsTwo), "approve", "U0SECOND"));
-    race(click(messageOf(needsOne), "approve", "U0FIRST"), click(messageOf(needsOne), "approve", "U0SECOND"));
+    race(
+        click(messageOf(needsTwo), "approve", "U0FIRST"),
+        click(messageOf(needsTwo), "approve", "U0SECOND"));
+    race(
+        click(messageOf(needsOne), "approve", "U0FIRST"),
+        click(messageOf(needsOne), "approve", "U0SECOND"));
 
     for (Principal role : List.of(needsOne, needsTwo)) {
       assertThat(grantsOf(role)).isEqualTo(1);
       assertThat(messageOf(role).header()).startsWith("Applied");
       assertThat(sandbox.calls())
-.filteredOn(call -> call.name().equals("iam:PutRolePolicy") && call.field("RoleName").equals(role.name()))
+          .filteredOn(
+              call ->
+                  call.name().equals("iam:PutRolePolicy")
+                      && call.field("RoleName").equals(role.name()))
           .hasSize(1);
     }
   }
@@ -202,7 +219,8 @@ class ChannelsIT {
 
   @Test
   void anOutageOfBothChannelsDelaysNoGrantAndLosesNothing() throws InterruptedException {
-    String spec = "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nmetadata: {name: git.auto.test}\n";
+    String spec =
+        "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nmetadata: {name: git.auto.test}\n";
     github.push(FakeGitHub.DEFAULT_BRANCH, "cluster.yaml", spec);
     Principal role = Principals.in(sandbox).kopsRole("nodes", "git.auto.test");
     slack.goDown();
@@ -255,7 +273,8 @@ class ChannelsIT {
 
     assertThat(sandbox.template().functions())
         .filteredOn(function -> sandbox.template().allows(function, read) != Truth.NO)
-        .containsExactlyInAnyOrder("SlackRequestFunction", "SlackClickFunction", "ApprovalFunction");
+        .containsExactlyInAnyOrder(
+            "SlackRequestFunction", "SlackClickFunction", "ApprovalFunction");
   }
 
   private static Principal denied(String cluster) {
@@ -295,10 +314,13 @@ class ChannelsIT {
     return statuses;
   }
 
-  /** The sandbox feeds a queue's messages one by one; on AWS two functions can take them at once. */
+  /**
+   * The sandbox feeds a queue's messages one by one; on AWS two functions can take them at once.
+   */
   private static void race(SignedRequest first, SignedRequest second) {
     var other =
-        CompletableFuture.runAsync(() -> sandbox.invoke("SlackClickFunction", Priming.sqsEvent(first.toJson())));
+        CompletableFuture.runAsync(
+            () -> sandbox.invoke("SlackClickFunction", Priming.sqsEvent(first.toJson())));
     sandbox.invoke("SlackClickFunction", Priming.sqsEvent(second.toJson()));
     other.join();
     sandbox.settle();
@@ -306,15 +328,23 @@ class ChannelsIT {
 
   private static void enqueue(SignedRequest request) {
     String queue = requestSetting("IAMEND_SLACK_CLICK_QUEUE");
-    sandbox.clients().build(SqsClient.builder()).sendMessage(r -> r.queueUrl(queue).messageBody(request.toJson()));
+    sandbox
+        .clients()
+        .build(SqsClient.builder())
+        .sendMessage(r -> r.queueUrl(queue).messageBody(request.toJson()));
     sandbox.settle();
   }
 
   private static String requestSetting(String name) {
-    return sandbox.template().properties("SlackRequestFunction").at("/Environment/Variables/" + name).asText();
+    return sandbox
+        .template()
+        .properties("SlackRequestFunction")
+        .at("/Environment/Variables/" + name)
+        .asText();
   }
 
-  private static CompletableFuture<HttpResponse<String>> send(String method, SignedRequest request) {
+  private static CompletableFuture<HttpResponse<String>> send(
+      String method, SignedRequest request) {
     return HTTP.sendAsync(
         HttpRequest.newBuilder(URI.create(sandbox.setting("IAMEND_SLACK_REQUEST_URL")))
             .header("Content-Type", "application/x-www-form-urlencoded")
@@ -328,7 +358,10 @@ class ChannelsIT {
   private static String urlEvent(SignedRequest request) {
     ObjectNode event = Json.object().put("body", request.body());
     event.withObject("/requestContext/http").put("method", "POST");
-    event.putObject("headers").put("x-slack-request-timestamp", request.timestamp()).put("x-slack-signature", request.signature());
+    event
+        .putObject("headers")
+        .put("x-slack-request-timestamp", request.timestamp())
+        .put("x-slack-signature", request.signature());
     return Json.compact(event);
   }
 
