@@ -243,5 +243,4 @@ Resources:
                   - events:ListTargetsByRule
                   - iam:ListRoles
                   - iam:ListUsers
-                  - s3:GetBucketLocation
                 Resource: "*"

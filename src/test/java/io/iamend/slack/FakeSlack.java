@@ -137,6 +137,9 @@ public final class FakeSlack extends LoopbackService {
   }
 
   private Response call(String method, ObjectNode body) {
+    if (method.equals("auth.test")) {
+      return Response.of(200, Json.object().put("ok", true));
+    }
     String channel = CHANNELS.get(body.path("channel").asText());
     String ts = body.path("ts").asText();
     if (channel == null) {

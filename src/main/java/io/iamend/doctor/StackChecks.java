@@ -1,0 +1,139 @@
+package io.iamend.doctor;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.iamend.aws.DeadLetters;
+import io.iamend.aws.SelfReport;
+import io.iamend.doctor.Result.Question;
+import io.iamend.doctor.Result.Status;
+import io.iamend.slack.SlackProbe.Outcome;
+import io.iamend.text.Coded;
+import io.iamend.text.InputException;
+import io.iamend.text.Json;
+import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.services.lambda.LambdaClient;
+import software.amazon.awssdk.services.sns.SnsClient;
+import software.amazon.awssdk.services.sqs.SqsClient;
+
+/** The hub's own parts: its functions' settings, Slack, the topic and the dead letters. */
+final class StackChecks {
+  private final Hub hub;
+
+  StackChecks(Hub hub) {
+    this.hub = hub;
+  }
+
+  static String queueArn(Hub hub, String output) {
+    String url = hub.output(output);
+    return "arn:%s:sqs:%s:%s:%s"
+        .formatted(
+            hub.partition(), hub.region(), hub.account(), url.substring(url.lastIndexOf('/') + 1));
+  }
+
+  Question question(String check) {
+    return new Question(check, hub.account(), hub.name());
+  }
+
+  SelfReport askNotifier() {
+    String function = hub.output("NotifierFunction");
+    var payload =
+        SdkBytes.fromUtf8String(Json.compact(Json.object().put(SelfReport.REQUEST, true)));
+    var response =
+        hub.clients()
+            .build(LambdaClient.builder())
+            .invoke(r -> r.functionName(function).payload(payload));
+    JsonNode answer = Json.parse(response.payload().asUtf8String());
+    if (response.functionError() != null) {
+      throw new InputException("the notifier failed: " + answer.path("errorMessage").asText());
+    }
+    return SelfReport.read(answer);
+  }
+
+  Result configuration(SelfReport report) {
+    Question question = question("configuration");
+    String fault = report.configurationFault();
+    if (fault != null) {
+      return question.fail(
+          "the deployed one does not load, so nothing is triaged: " + fault,
+          "./iamend validate config/iamend.yaml && mvn -q -DskipTests package && "
+              + Fixes.deployHub(hub));
+    }
+    return report.fence().equals(hub.fence())
+        ? question.pass("it loads, and the functions run with the stack's parameters")
+        : question.fail(
+            "the functions still run with earlier parameters, as after an update that reused the"
+                + " previous template",
+            Fixes.deployHub(hub));
+  }
+
+  Result slack(SelfReport report) {
+    Question question = question("slack");
+    SelfReport.Slack slack = report.slack();
+    if (slack == null) {
+      return question.answer(Status.SKIPPED, "it is off", null);
+    }
+    String secret = hub.parameter("SlackSecretArn").orElse("");
+    return switch (Coded.parse(Outcome.class, "Slack outcome", slack.outcome())) {
+      case ACCEPTED -> question.pass(slack.detail());
+      case WEBHOOK -> question.answer(Status.SKIPPED, slack.detail(), null);
+      case NO_ANSWER -> question.unknown(slack.detail());
+      case NO_CHANNEL ->
+          question.fail(slack.detail(), Fixes.deployHub(hub, "SlackChannel=YOUR_CHANNEL_ID"));
+      case BAD_SECRET ->
+          question.fail(
+              slack.detail(),
+              Fixes.command(
+                  "aws secretsmanager put-secret-value --secret-string file://bot-token.txt",
+                  "--secret-id",
+                  secret,
+                  "--region",
+                  hub.region()));
+      case UNREADABLE_SECRET ->
+          question.fail(
+              "the notifier cannot read " + secret + ": " + slack.detail(),
+              Fixes.deployHub(hub, "SlackSecretArn=YOUR_SECRET_ARN"));
+    };
+  }
+
+  Result subscribers() {
+    Question question = question("subscribers");
+    return question.ask(
+        () -> {
+          String topic = hub.output("TopicArn");
+          long confirmed =
+              hub
+                  .clients()
+                  .build(SnsClient.builder())
+                  .listSubscriptionsByTopicPaginator(r -> r.topicArn(topic))
+                  .subscriptions()
+                  .stream()
+                  .filter(subscription -> subscription.subscriptionArn().startsWith("arn:"))
+                  .count();
+          return confirmed > 0
+              ? question.pass("the topic has " + confirmed)
+              : question.answer(
+                  Status.WARN,
+                  "the topic has no confirmed subscriber, so alarms reach nobody",
+                  Fixes.command(
+                      "aws sns subscribe --protocol email --notification-endpoint YOUR_ADDRESS",
+                      "--topic-arn",
+                      topic,
+                      "--region",
+                      hub.region()));
+        });
+  }
+
+  Result deadLetters() {
+    Question question = question("dead-letters");
+    return question.ask(
+        () -> {
+          SqsClient sqs = hub.clients().build(SqsClient.builder());
+          long letters = new DeadLetters(sqs, hub.output("DeadLetterQueueUrl")).count();
+          return letters == 0
+              ? question.pass("there are none")
+              : question.fail(
+                  letters + " could not be triaged; mend the cause that the log gives, first",
+                  Fixes.command(
+                      "AWS_REGION=" + hub.region() + " iamend redrive --stack", hub.name()));
+        });
+  }
+}

@@ -1,0 +1,54 @@
+package io.iamend.fleet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.aws.AwsClients;
+import io.iamend.sandbox.ResolvedTemplate;
+import io.iamend.sandbox.Sandbox;
+import io.iamend.text.Json;
+import java.util.stream.Stream;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
+import software.amazon.awssdk.services.cloudformation.model.Capability;
+
+/** config/spoke.yaml, for the sandbox's hub. */
+final class Spokes {
+  static final String HUB_REGION = "us-east-1";
+  static final String MEMBER = "111122223333";
+
+  private Spokes() {}
+
+  static ResolvedTemplate resolve(String account, String region, String... parameters) {
+    var fixed =
+        Stream.of(
+            "AWS::AccountId=" + account,
+            "AWS::Region=" + region,
+            "HubAccount=" + Sandbox.ACCOUNT,
+            "HubRegion=" + HUB_REGION,
+            "HubStack=iamend");
+    return ResolvedTemplate.of(
+        "config/spoke.yaml", Stream.concat(fixed, Stream.of(parameters)).toArray(String[]::new));
+  }
+
+  static void deploy(Sandbox sandbox, String account, String region, String... parameters) {
+    ObjectNode template = Json.object();
+    JsonNode resources = resolve(account, region, parameters).json().path("Resources");
+    resources.forEach(resource -> ((ObjectNode) resource).remove("Condition"));
+    // CloudFormation would make a new name each time; the resolver always makes the same one.
+    String body =
+        Json.compact(template.set("Resources", resources))
+            .replace("-ForwardRole", "-ForwardRole-" + region);
+    clients(sandbox, account, region)
+        .build(CloudFormationClient.builder())
+        .createStack(
+            r ->
+                r.stackName("iamend-spoke")
+                    .templateBody(body)
+                    .capabilities(Capability.CAPABILITY_NAMED_IAM));
+  }
+
+  static AwsClients clients(Sandbox sandbox, String account, String region) {
+    AwsClients home = sandbox.clientsIn(account);
+    return new AwsClients(Region.of(region), home.credentials(), home.http(), home.endpoint());
+  }
+}
