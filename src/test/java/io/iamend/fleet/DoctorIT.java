@@ -94,8 +94,8 @@ class DoctorIT {
             "pass data-events 123456789012 s3://state/clusters",
             "pass trail 123456789012 us-east-1",
             "pass rule 123456789012 us-east-1",
-            "pass slack 123456789012 iamend",
-            "pass dead-letters 123456789012 iamend");
+            "pass slack 123456789012 iamend-sandbox",
+            "pass dead-letters 123456789012 iamend-sandbox");
   }
 
   @Test
@@ -112,7 +112,7 @@ class DoctorIT {
     assertThat(result.out())
         .contains(
             "FAIL     data-events s3://far: ",
-            "$ sam deploy --resolve-s3 --capabilities CAPABILITY_IAM --stack-name iamend --region"
+            "$ sam deploy --resolve-s3 --capabilities CAPABILITY_IAM --stack-name iamend-sandbox --region"
                 + " us-east-1 --parameter-overrides StateBucketArns=arn:aws:s3:::far\n",
             "FAIL     forwarding eu-west-1: ",
             "2 failed, 0 could not be checked");
@@ -189,7 +189,7 @@ class DoctorIT {
               "unknown trail 123456789012 us-east-1",
               "unknown rule 123456789012 us-east-1",
               "unknown writable 123456789012 principals",
-              "unknown dead-letters 123456789012 iamend");
+              "unknown dead-letters 123456789012 iamend-sandbox");
     } finally {
       sandbox.enforceIam(false);
     }
@@ -204,9 +204,9 @@ class DoctorIT {
 
       assertThat(Checkup.of(sandbox).gaps())
           .containsExactlyInAnyOrder(
-              "fail configuration 123456789012 iamend",
-              "unknown data-events 123456789012 iamend",
-              "fail dead-letters 123456789012 iamend");
+              "fail configuration 123456789012 iamend-sandbox",
+              "unknown data-events 123456789012 iamend-sandbox",
+              "fail dead-letters 123456789012 iamend-sandbox");
     } finally {
       sandbox.reconfigure(CONFIGURATION);
     }

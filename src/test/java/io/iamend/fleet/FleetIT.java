@@ -158,7 +158,7 @@ class FleetIT {
         .isEqualTo(
             "aws cloudformation deploy --template-file config/spoke.yaml --stack-name iamend-spoke"
                 + " --region us-east-1 --capabilities CAPABILITY_NAMED_IAM --parameter-overrides"
-                + " HubAccount=123456789012 HubRegion=us-east-1 HubStack=iamend"
+                + " HubAccount=123456789012 HubRegion=us-east-1 HubStack=iamend-sandbox"
                 + " 'WritablePrincipals=arn:aws:iam::*:role/capa-*' AllowWritesWithoutBoundary=true");
   }
 
@@ -172,7 +172,7 @@ class FleetIT {
     ObjectNode open = trust.deepCopy();
     ((ObjectNode) open.at("/Statement/0")).remove("Condition");
     iam.updateAssumeRolePolicy(r -> r.roleName("iamend-reader").policyDocument(open.toString()));
-    bus.removePermission(r -> r.statementId("iamend"));
+    bus.removePermission(r -> r.statementId("iamend-sandbox"));
     try {
       Checkup checkup = Checkup.of(sandbox);
 

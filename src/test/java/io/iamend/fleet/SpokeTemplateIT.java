@@ -79,7 +79,7 @@ class SpokeTemplateIT {
             "config/spoke.yaml",
             "HubAccount=" + MEMBER,
             "HubRegion=" + HUB_REGION,
-            "HubStack=iamend",
+            "HubStack=iamend-sandbox",
             WRITABLE);
 
     assertThat(result.status()).isEqualTo(1);
@@ -168,7 +168,7 @@ class SpokeTemplateIT {
   void anotherStacksWriterIsNotTrusted() {
     String writer = HUB.roleOf("WriterFunction");
 
-    assertThat(trusts("WriterRole", writer.replace("/iamend/writer/", "/test/writer/"))).isFalse();
+    assertThat(trusts("WriterRole", writer.replace("/iamend-sandbox/writer/", "/test/writer/"))).isFalse();
     assertThat(trusts("WriterRole", writer.replace(HUB_REGION, "eu-west-1"))).isFalse();
   }
 

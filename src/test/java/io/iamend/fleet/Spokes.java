@@ -25,7 +25,7 @@ final class Spokes {
             "AWS::Region=" + region,
             "HubAccount=" + Sandbox.ACCOUNT,
             "HubRegion=" + HUB_REGION,
-            "HubStack=iamend");
+            "HubStack=iamend-sandbox");
     return ResolvedTemplate.of(
         "config/spoke.yaml", Stream.concat(fixed, Stream.of(parameters)).toArray(String[]::new));
   }
