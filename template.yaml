@@ -136,22 +136,18 @@ Conditions:
   HasTrail: !Or [!Condition LogsManagementEvents, !Condition HasStateBuckets]
   HasCanary: !Equals [!Ref EnableCanary, "true"]
 
+# Nothing here may depend on a parameter: the first transform does not look at this section.
 Globals:
   Function:
     Runtime: java21
     MemorySize: 1024
     AutoPublishAlias: live
     AutoPublishAliasAllProperties: true
-    SnapStart: {ApplyOn: !If [SnapStartEnabled, PublishedVersions, None]}
     LoggingConfig: {LogGroup: !Ref LogGroup}
     Environment:
       Variables:
         IAMEND_STACK: !Ref AWS::StackName
         IAMEND_ACCOUNT: !Ref AWS::AccountId
-        IAMEND_MEMBER_ACCOUNTS: !Join [",", !Ref MemberAccounts]
-        IAMEND_ORGANIZATION: !Ref OrganizationId
-        IAMEND_WRITABLE_PRINCIPALS: !If [WritesEnabled, !Join [",", !Ref WritablePrincipals], ""]
-        IAMEND_REQUIRED_BOUNDARY: !Ref RequiredBoundary
         IAMEND_FINDINGS_TABLE: !Ref FindingsTable
         IAMEND_LEDGER_TABLE: !Ref LedgerTable
         IAMEND_OUTBOX_TABLE: !Ref OutboxTable
@@ -402,7 +398,10 @@ Resources:
               - iam:GetPolicy
               - iam:GetPolicyVersion
             Resource:
-              - !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:*
+              - !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:role/*
+              - !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:user/*
+              - !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:group/*
+              - !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:policy/*
               - !Sub arn:${AWS::Partition}:iam::aws:policy/*
           - !If
             - HasMembers
@@ -424,9 +423,14 @@ Resources:
       Handler: io.iamend.lambda.TriageHandler::handleRequest
       CodeUri: target/iamend-lambda.jar
       Role: !GetAtt TriageRole.Arn
+      SnapStart: {ApplyOn: !If [SnapStartEnabled, PublishedVersions, None]}
       Timeout: 60
       Environment:
         Variables:
+          IAMEND_MEMBER_ACCOUNTS: !Join [",", !Ref MemberAccounts]
+          IAMEND_ORGANIZATION: !Ref OrganizationId
+          IAMEND_WRITABLE_PRINCIPALS: !If [WritesEnabled, !Join [",", !Ref WritablePrincipals], ""]
+          IAMEND_REQUIRED_BOUNDARY: !Ref RequiredBoundary
           IAMEND_DEAD_LETTER_QUEUE: !Ref DeadLetterQueue
       Events:
         Work:
@@ -477,7 +481,14 @@ Resources:
       Handler: io.iamend.lambda.WriterHandler::handleRequest
       CodeUri: target/iamend-lambda.jar
       Role: !GetAtt WriterRole.Arn
+      SnapStart: {ApplyOn: !If [SnapStartEnabled, PublishedVersions, None]}
       Timeout: 60
+      Environment:
+        Variables:
+          IAMEND_MEMBER_ACCOUNTS: !Join [",", !Ref MemberAccounts]
+          IAMEND_ORGANIZATION: !Ref OrganizationId
+          IAMEND_WRITABLE_PRINCIPALS: !If [WritesEnabled, !Join [",", !Ref WritablePrincipals], ""]
+          IAMEND_REQUIRED_BOUNDARY: !Ref RequiredBoundary
       Events:
         Work:
           Type: SQS
@@ -562,9 +573,14 @@ Resources:
       Handler: io.iamend.lambda.ApprovalHandler::handleRequest
       CodeUri: target/iamend-lambda.jar
       Role: !GetAtt ApprovalRole.Arn
+      SnapStart: {ApplyOn: !If [SnapStartEnabled, PublishedVersions, None]}
       Timeout: 60
       Environment:
         Variables:
+          IAMEND_MEMBER_ACCOUNTS: !Join [",", !Ref MemberAccounts]
+          IAMEND_ORGANIZATION: !Ref OrganizationId
+          IAMEND_WRITABLE_PRINCIPALS: !If [WritesEnabled, !Join [",", !Ref WritablePrincipals], ""]
+          IAMEND_REQUIRED_BOUNDARY: !Ref RequiredBoundary
           IAMEND_STACK_ID: !Ref AWS::StackId
 
   # Records what people decide, and leaves the writing to the writer.
@@ -636,6 +652,7 @@ Resources:
       Handler: io.iamend.lambda.SlackRequestHandler::handleRequest
       CodeUri: target/iamend-lambda.jar
       Role: !GetAtt SlackRequestRole.Arn
+      SnapStart: {ApplyOn: !If [SnapStartEnabled, PublishedVersions, None]}
       # One whole core, since Slack waits only three seconds.
       MemorySize: 1769
       Timeout: 10
@@ -682,9 +699,14 @@ Resources:
       Handler: io.iamend.lambda.SlackClickHandler::handleRequest
       CodeUri: target/iamend-lambda.jar
       Role: !GetAtt ApprovalRole.Arn
+      SnapStart: {ApplyOn: !If [SnapStartEnabled, PublishedVersions, None]}
       Timeout: 30
       Environment:
         Variables:
+          IAMEND_MEMBER_ACCOUNTS: !Join [",", !Ref MemberAccounts]
+          IAMEND_ORGANIZATION: !Ref OrganizationId
+          IAMEND_WRITABLE_PRINCIPALS: !If [WritesEnabled, !Join [",", !Ref WritablePrincipals], ""]
+          IAMEND_REQUIRED_BOUNDARY: !Ref RequiredBoundary
           IAMEND_SLACK_SIGNING_ARN: !Ref SlackSigningSecretArn
           IAMEND_SLACK_API_URL: !Ref SlackApiUrl
       Events:
@@ -704,9 +726,14 @@ Resources:
       Handler: io.iamend.lambda.NotifierHandler::handleRequest
       CodeUri: target/iamend-lambda.jar
       Role: !GetAtt NotifierRole.Arn
+      SnapStart: {ApplyOn: !If [SnapStartEnabled, PublishedVersions, None]}
       Timeout: 120
       Environment:
         Variables:
+          IAMEND_MEMBER_ACCOUNTS: !Join [",", !Ref MemberAccounts]
+          IAMEND_ORGANIZATION: !Ref OrganizationId
+          IAMEND_WRITABLE_PRINCIPALS: !If [WritesEnabled, !Join [",", !Ref WritablePrincipals], ""]
+          IAMEND_REQUIRED_BOUNDARY: !Ref RequiredBoundary
           IAMEND_TOPIC: !Ref Topic
           IAMEND_SLACK_SECRET: !Ref SlackSecretArn
           IAMEND_SLACK_CHANNEL: !Ref SlackChannel
@@ -780,6 +807,7 @@ Resources:
       Handler: io.iamend.lambda.SweepHandler::handleRequest
       CodeUri: target/iamend-lambda.jar
       Role: !GetAtt SweepRole.Arn
+      SnapStart: {ApplyOn: !If [SnapStartEnabled, PublishedVersions, None]}
       Timeout: 120
       Events:
         Schedule:
@@ -824,7 +852,6 @@ Resources:
       Role: !GetAtt CanaryRole.Arn
       MemorySize: 512
       Timeout: 60
-      SnapStart: {ApplyOn: None}
       Events:
         Schedule:
           Type: Schedule

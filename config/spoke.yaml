@@ -149,7 +149,10 @@ Resources:
               - iam:GetPolicy
               - iam:GetPolicyVersion
             Resource:
-              - !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:*
+              - !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:role/*
+              - !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:user/*
+              - !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:group/*
+              - !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:policy/*
               - !Sub arn:${AWS::Partition}:iam::aws:policy/*
 
   # The hub's role names are generated, so they are trusted by their paths.

@@ -151,7 +151,8 @@ public final class Doctor {
       String region = regionOf(bucket);
       results.add(trails.dataEvents(store, region));
       if (region == null) {
-        String why = "S3 gives no region for this bucket, whose denials appear there. Does it exist?";
+        String why =
+            "S3 gives no region for this bucket, whose denials appear there. Does it exist?";
         results.add(account.question("forwarding", "s3://" + bucket).unknown(why));
       } else {
         regions.add(region);

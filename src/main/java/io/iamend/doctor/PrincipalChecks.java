@@ -138,7 +138,8 @@ final class PrincipalChecks {
     name = name.substring(0, Math.min(name.length(), 128));
     String managed = "arn:%s:iam::%s:policy/%s".formatted(arn.partition(), arn.account(), name);
     String document =
-        iam(arn, "get-%s-policy", "--policy-name", policy) + " --query PolicyDocument --output json";
+        iam(arn, "get-%s-policy", "--policy-name", policy)
+            + " --query PolicyDocument --output json";
     return String.join(
         " && ",
         Fixes.command("aws iam create-policy --policy-name", name)

@@ -168,7 +168,9 @@ class FleetIT {
     EventBridgeClient bus = sandbox.clients().build(EventBridgeClient.builder());
     String policy = bus.describeEventBus(r -> r.name("default")).policy();
     JsonNode trust =
-        Spokes.resolve(MEMBER, HUB_REGION).properties("ReaderRole").path("AssumeRolePolicyDocument");
+        Spokes.resolve(MEMBER, HUB_REGION)
+            .properties("ReaderRole")
+            .path("AssumeRolePolicyDocument");
     ObjectNode open = trust.deepCopy();
     ((ObjectNode) open.at("/Statement/0")).remove("Condition");
     iam.updateAssumeRolePolicy(r -> r.roleName("iamend-reader").policyDocument(open.toString()));

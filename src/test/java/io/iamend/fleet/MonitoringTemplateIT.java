@@ -114,8 +114,16 @@ class MonitoringTemplateIT {
   /** Without it SAM sees the same text after a parameter's change, and keeps the old versions. */
   @Test
   void parametersAreResolvedBeforeSamHashesTheFunctions() {
-    assertThat(TextFiles.read(Path.of("template.yaml")))
+    String template = TextFiles.read(Path.of("template.yaml"));
+    String globals =
+        template.substring(template.indexOf("\nGlobals:"), template.indexOf("\nResources:"));
+
+    assertThat(template)
         .contains("\nTransform: [AWS::LanguageExtensions, AWS::Serverless-2016-10-31]\n");
+    assertThat(FULL.json().path("Parameters").fieldNames())
+        .toIterable()
+        .noneMatch(globals::contains);
+    assertThat(globals).doesNotContain("!If");
   }
 
   /** The AWS CLI sends these in the request, which CloudFormation limits. */

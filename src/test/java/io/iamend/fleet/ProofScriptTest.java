@@ -37,7 +37,8 @@ class ProofScriptTest {
     assumeTrue(jq.status() == 0, "jq is not installed");
     var scripts = Map.of("aws", AWS, "mvn", "true", "sam", "touch \"$TOOLS/stack\"; exit 1");
     for (var script : scripts.entrySet()) {
-      Path file = Files.writeString(tools.resolve(script.getKey()), "#!/bin/sh\n" + script.getValue());
+      Path file =
+          Files.writeString(tools.resolve(script.getKey()), "#!/bin/sh\n" + script.getValue());
       assertThat(file.toFile().setExecutable(true)).isTrue();
     }
   }
@@ -81,9 +82,12 @@ class ProofScriptTest {
   private Cli prove(String answer) {
     var environment =
         Map.of(
-            "PATH", tools + ":" + System.getenv("PATH"),
-            "TOOLS", tools.toString(),
-            "AWS_REGION", "us-east-1");
+            "PATH",
+            tools + ":" + System.getenv("PATH"),
+            "TOOLS",
+            tools.toString(),
+            "AWS_REGION",
+            "us-east-1");
     return Processes.run(List.of("scripts/prove-on-aws"), environment, answer);
   }
 

@@ -168,7 +168,8 @@ class SpokeTemplateIT {
   void anotherStacksWriterIsNotTrusted() {
     String writer = HUB.roleOf("WriterFunction");
 
-    assertThat(trusts("WriterRole", writer.replace("/iamend-sandbox/writer/", "/test/writer/"))).isFalse();
+    assertThat(trusts("WriterRole", writer.replace("/iamend-sandbox/writer/", "/test/writer/")))
+        .isFalse();
     assertThat(trusts("WriterRole", writer.replace(HUB_REGION, "eu-west-1"))).isFalse();
   }
 
