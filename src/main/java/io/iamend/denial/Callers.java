@@ -59,6 +59,14 @@ public final class Callers {
         .orElseGet(() -> new Caller.Unnamed(name));
   }
 
+  /** Whether both are known and are not the same. A path is left out, since a session lacks it. */
+  static boolean differ(Caller first, Caller second) {
+    return first instanceof Caller.Iam one
+        && second instanceof Caller.Iam other
+        && !(one.arn().name().equals(other.arn().name())
+            && one.arn().account().equals(other.arn().account()));
+  }
+
   static Caller fromIdentity(JsonNode identity) {
     String type = Objects.requireNonNullElse(Json.text(identity, "type"), "Unknown");
     return switch (type) {

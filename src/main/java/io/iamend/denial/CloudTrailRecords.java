@@ -5,8 +5,6 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.iamend.policy.RequestContext;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
-import java.time.DateTimeException;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +41,8 @@ public final class CloudTrailRecords {
     Caller caller = Callers.fromIdentity(structure(record, "userIdentity"));
     var message = DenialMessage.parse(error.message(), occurrence.region(), error.isCut());
     // EKS and others pass a denial on under a code of their own, such as InvalidParameterException.
-    if (!error.isDenial() && (message.action() == null || isAboutAnother(message, caller))) {
+    if (!error.isDenial()
+        && (message.action() == null || Callers.differ(message.caller(), caller))) {
       return Optional.empty();
     }
     JsonNode parameters = structure(record, "requestParameters");
@@ -115,16 +114,9 @@ public final class CloudTrailRecords {
     }
     // A long resource name can hold a false reason and push the true one past the cut.
     boolean forgeable = error.isCut() && !error.code().endsWith("UnauthorizedOperation");
-    return forgeable || !error.isDenial() || isAboutAnother(message, caller)
+    return forgeable || !error.isDenial() || Callers.differ(message.caller(), caller)
         ? Cause.UNSTATED
         : message.cause();
-  }
-
-  private static boolean isAboutAnother(DenialMessage message, Caller caller) {
-    return message.caller() instanceof Caller.Iam named
-        && caller instanceof Caller.Iam actual
-        && !(named.arn().name().equals(actual.arn().name())
-            && named.arn().account().equals(actual.arn().account()));
   }
 
   private static Denial.Occurrence occurrence(JsonNode event, JsonNode record, RecordError error) {
@@ -135,20 +127,10 @@ public final class CloudTrailRecords {
     String region = matching(REGION, record, "awsRegion");
     return new Denial.Occurrence(
         Bounds.wholeOrNull(Json.text(record, "eventID"), Bounds.NAME),
-        time(record),
+        EventTimes.parse(record.path("eventTime").asText()),
         account == null ? matching(ACCOUNT, record.path("userIdentity"), "accountId") : account,
         region == null ? matching(REGION, event, "region") : region,
         Bounds.shorten(error.message().isEmpty() ? error.code() : error.message(), Bounds.MESSAGE));
-  }
-
-  private static @Nullable Instant time(JsonNode record) {
-    try {
-      Instant time = Instant.parse(record.path("eventTime").asText());
-      // A time outside four-digit years is damage, and would overflow a timeline's arithmetic.
-      return time.getEpochSecond() >= 0 && time.getEpochSecond() < 253_402_300_800L ? time : null;
-    } catch (DateTimeException e) {
-      return null;
-    }
   }
 
   private static @Nullable String matching(Pattern form, JsonNode parent, String field) {

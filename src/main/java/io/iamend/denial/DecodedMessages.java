@@ -64,7 +64,7 @@ public final class DecodedMessages {
     } catch (InputException e) {
       return denial;
     }
-    if (decoded == null || differ(denial.caller(), decoded.caller())) {
+    if (decoded == null || Callers.differ(denial.caller(), decoded.caller())) {
       return denial;
     }
     var keys = new ContextKeys();
@@ -95,13 +95,6 @@ public final class DecodedMessages {
             hints.evidence(),
             hints.actionInferred() && decoded.action() == null),
         denial.occurrence());
-  }
-
-  private static boolean differ(Caller first, Caller second) {
-    return first instanceof Caller.Iam one
-        && second instanceof Caller.Iam other
-        && !(one.arn().name().equals(other.arn().name())
-            && one.arn().account().equals(other.arn().account()));
   }
 
   private static Caller caller(JsonNode principal) {

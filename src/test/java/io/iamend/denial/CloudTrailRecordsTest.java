@@ -81,6 +81,19 @@ class CloudTrailRecordsTest {
         .hasMessageStartingWith("not a CloudTrail record");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "2026-03-02 09:14:07.000 UTC, 2026-03-02T09:14:07Z",
+    "2026/03/02T04:14:07-0500, 2026-03-02T09:14:07Z",
+    "2026-03-02T14:44:07+05:30, 2026-03-02T09:14:07Z",
+    "03/02/2026 09:14:07, null",
+    "2026-02-30T09:14:07Z, null"
+  })
+  void readsATimeUnlessItWouldBeAGuess(String written, String meant) {
+    assertThat(String.valueOf(read(denied("1").put("eventTime", written)).occurrence().time()))
+        .isEqualTo(meant);
+  }
+
   @Test
   void findsAnErrorAmongTheResponseElements() {
     JsonNode fleet =

@@ -14,6 +14,7 @@ import java.util.Map;
 final class Columns {
   private static final List<String> TEXT_FIELDS =
       List.of(
+          "eventTime",
           "eventSource",
           "eventName",
           "awsRegion",
@@ -58,7 +59,7 @@ final class Columns {
     for (String field : TEXT_FIELDS) {
       record.put(field, cell(row, key(field)));
     }
-    record.put("eventTime", isoTime(cell(row, "eventtime")));
+
     record.set("userIdentity", identity(row));
     var resources = record.putArray("resources");
     for (JsonNode resource : Structs.parse(cell(row, "resources"))) {
@@ -76,12 +77,6 @@ final class Columns {
       }
     }
     return "";
-  }
-
-  /** SQL prints {@code 2026-01-02 03:04:05.000}, in UTC. */
-  private static String isoTime(String time) {
-    String iso = time.replace(" UTC", "").replace(' ', 'T');
-    return iso.endsWith("Z") || iso.contains("+") ? iso : iso + "Z";
   }
 
   private static JsonNode identity(Map<String, String> row) {

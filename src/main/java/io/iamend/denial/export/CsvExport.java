@@ -149,7 +149,7 @@ final class CsvExport {
         String cause =
             cells == null
                 ? "a quote is misplaced or never closed"
-                : cells.size() + " columns, where the header has " + expected;
+                : "expected " + expected + " columns, found " + cells.size();
         harvest.problem("line " + window.line() + ": " + cause);
       }
       return false;
@@ -180,7 +180,7 @@ final class CsvExport {
 
   private @Nullable List<String> cells(String row) throws IOException {
     List<String> cells = new ArrayList<>();
-    if (row.isBlank()) {
+    if (row.isBlank() || row.equals("```")) {
       return cells;
     }
     try (CsvParser parser = factory.createParser(row)) {

@@ -49,6 +49,8 @@ final class JsonExport {
         window.position++;
       } else if (next == '"' && isInside('{')) {
         wrapperMember();
+      } else if (startsWith(window.bytes, window.position, "```")) {
+        skipFence();
       } else if (isByteOrderMark()) {
         window.position += 3;
       } else {
@@ -248,6 +250,13 @@ final class JsonExport {
 
   private boolean isInside(char bracket) {
     return !containers.isEmpty() && containers.charAt(containers.length() - 1) == bracket;
+  }
+
+  /** Markdown's fence and the language after it, copied from a ticket with the JSON. */
+  private void skipFence() {
+    while (window.bytes[window.position] >= '`' && window.bytes[window.position] <= 'z') {
+      window.position++;
+    }
   }
 
   /** Joining files with {@code cat} leaves their marks in the middle. */

@@ -89,6 +89,8 @@ class SourceReaderTest {
     forms.put(
         "Insights CSV", "@timestamp,@message\n" + each("\n", r -> "2026," + cell(r.toString())));
     forms.put("Athena", athena(","));
+    forms.put("fenced CSV", "```csv\n" + athena(",") + "\n```");
+    forms.put("fenced lines", "```json\n" + each("\n", JsonNode::toString) + "\n```");
     forms.put("Athena through a spreadsheet", "sep=;\nDenials\n\n" + athena(";") + "\n;;;\n");
     return forms;
   }
