@@ -25,10 +25,11 @@ import picocli.CommandLine.Spec;
       "  iamend policy kops/control-plane --from cluster.yaml --dns-zone Z0123456789",
       "  iamend policy kops/node --from cluster.yaml --dns-zone Z0123456789 --boundary"
     })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class PolicyCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec = CommandSpec.create();
+  @Spec private CommandSpec spec ;
 
-  @Mixin private NeedsOptions options = new NeedsOptions();
+  @Mixin private NeedsOptions options ;
 
   @Option(
       names = "--format",

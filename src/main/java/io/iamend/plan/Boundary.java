@@ -13,12 +13,27 @@ import java.util.List;
 final class Boundary {
   private Boundary() {}
 
-  static Plan of(Profile subject, List<Needs> roles) {
+  /** The boundary for the {@code wanted} needs, or for the {@code loose} ones if those won't fit. */
+  static Plan of(Profile subject, List<Needs> wanted, List<Needs> loose) {
     boolean shared = BoundaryRoles.isShared(subject.name());
     String owner = shared ? subject.tool().code() : subject.name();
-    Needs.requireBound("the boundary for " + owner, roles);
+    Needs.requireBound("the boundary for " + owner, wanted);
+    List<Needs> roles = wanted;
     Widening widening = new Widening(BoundaryDraft.of(subject, roles));
+    List<String> widened = new ArrayList<>();
+    if (!widening.fits() && !loose.equals(wanted)) {
+      roles = loose;
+      widening = new Widening(BoundaryDraft.of(subject, roles));
+      widened.add("The tight limits do not fit, so it has upstream's. The tight policies work under it.");
+    }
+    widened.addAll(widening.changes());
     PolicyDocument document = widening.draft().document();
+    if (!widening.fits()) {
+      throw new InputException(
+          "the boundary takes %d characters even when widened, and a managed policy holds %d;"
+                  .formatted(document.size(), PolicyDocument.MANAGED_LIMIT)
+              + " leave out what the cluster does not use, with --from or --without");
+    }
     if (document.statements().isEmpty()) {
       throw new InputException(
           subject.name() + " needs no permission, and a policy cannot be empty");
@@ -42,7 +57,7 @@ final class Boundary {
             + " own. Add those to it before you attach it.");
     List<Remarks> remarks = new ArrayList<>();
     remarks.add(new Remarks("Notes", notes.stream().distinct().toList()));
-    remarks.add(new Remarks("Widened to fit one managed policy", widening.changes()));
+    remarks.add(new Remarks("Widened to fit one managed policy", widened));
     if (subject.name().equals(Profile.KOPS_OPERATOR)) {
       remarks.add(Plan.operatorWarnings(roles.get(0)));
     }

@@ -9,7 +9,6 @@ import io.iamend.policy.Coverage;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.Statement;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +21,9 @@ import java.util.stream.Stream;
  *
  * @param subject the profile that was asked for
  * @param grants by profile or by {@link #ANY_ADD_ON}: statements of one action and one resource
+ * @param brief whether roles are known by the start of their names, except for the state store
  */
-record BoundaryDraft(Profile subject, Bindings bindings, Map<String, List<Statement>> grants) {
+record BoundaryDraft(Profile subject, Bindings bindings, Map<String, List<Statement>> grants, boolean brief) {
   /** Stands for every service-account role in kube-system, since ten names do not fit. */
   static final String ANY_ADD_ON = "the add-ons";
 
@@ -37,7 +37,11 @@ record BoundaryDraft(Profile subject, Bindings bindings, Map<String, List<Statem
       }
       grants.put(needs.profile().name(), single);
     }
-    return new BoundaryDraft(subject, roles.get(0).bindings(), grants);
+    return new BoundaryDraft(subject, roles.get(0).bindings(), grants, false);
+  }
+
+  BoundaryDraft withBriefNames() {
+    return new BoundaryDraft(subject, bindings, grants, true);
   }
 
   /** Another draft, without the statements that others of the same role make redundant. */
@@ -45,7 +49,7 @@ record BoundaryDraft(Profile subject, Bindings bindings, Map<String, List<Statem
     Map<String, List<Statement>> pruned = new LinkedHashMap<>(grants);
     changed.forEach((role, statements) -> pruned.put(role, essential(statements)));
     pruned.values().removeIf(List::isEmpty);
-    return new BoundaryDraft(subject, bindings, pruned);
+    return new BoundaryDraft(subject, bindings, pruned, brief);
   }
 
   /** The smaller of two layouts, which allow the same. */
@@ -87,9 +91,12 @@ record BoundaryDraft(Profile subject, Bindings bindings, Map<String, List<Statem
     if (open && others.isEmpty()) {
       return s;
     }
+    boolean exact = !brief || s.actions().get(0).startsWith("s3:");
     Condition who =
         new Condition(
-            open ? "ArnNotLike" : "ArnLike", "aws:PrincipalArn", arns(open ? others : roles));
+            (exact ? "Arn" : "String") + (open ? "NotLike" : "Like"),
+            "aws:PrincipalArn",
+            (open ? others : roles).stream().map(role -> exact ? arn(role) : briefName(role)).sorted().toList());
     return Statement.allow(
         s.actions(),
         s.resources(),
@@ -97,14 +104,18 @@ record BoundaryDraft(Profile subject, Bindings bindings, Map<String, List<Statem
   }
 
   // A boundary is only ever attached in its own account, so a star there admits nobody.
-  private List<String> arns(Collection<String> roles) {
-    String prefix =
-        "arn:{{partition}}:iam::" + bindings.get(Variable.ACCOUNT).orElse("*") + ":role/";
-    return roles.stream()
-        .map(role -> role.equals(ANY_ADD_ON) ? "*.kube-system.sa.*" : BoundaryRoles.nameOf(role))
-        .map(name -> bindings.fill(prefix + name))
-        .sorted()
-        .toList();
+  private String arn(String role) {
+    String account = bindings.get(Variable.ACCOUNT).orElse("*");
+    return bindings.fill("arn:{{partition}}:iam::" + account + ":role/") + name(role);
+  }
+
+  private String briefName(String role) {
+    String name = name(role);
+    return name.startsWith("*") ? name : "*/" + name.substring(0, name.indexOf('.')) + ".*";
+  }
+
+  private String name(String role) {
+    return role.equals(ANY_ADD_ON) ? "*.kube-system.sa.*" : bindings.fill(BoundaryRoles.nameOf(role));
   }
 
   private static List<Statement> essential(List<Statement> statements) {

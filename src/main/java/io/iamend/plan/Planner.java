@@ -53,7 +53,7 @@ public final class Planner {
   /** The profile's needs; {@code fallback} gives values that neither the flags nor the file do. */
   public Needs needs(Bindings fallback) {
     requireKnownFeatures(List.of());
-    Needs needs = needsOf(profile, flags.release(), fallback);
+    Needs needs = tightened(needsOf(profile, flags.release(), fallback));
     List<String> notices = new ArrayList<>();
     for (String feature : flags.with()) {
       boolean used =
@@ -89,17 +89,23 @@ public final class Planner {
             || needsOf(catalog.profile(KopsSpec.CONTROL_PLANE), null, Bindings.NONE)
                 .features()
                 .contains("route53");
-    List<Needs> needs = new ArrayList<>();
+    List<Needs> wanted = new ArrayList<>();
+    List<Needs> loose = new ArrayList<>();
     for (Profile role : roles) {
       boolean left =
-          BoundaryRoles.addOn(role).filter(flags.without()::contains).isPresent()
+          BoundaryRoles.addOn(role).filter(name -> flags.without().contains(name) || flags.without().contains("irsa")).isPresent()
               || (BoundaryRoles.needsRoute53(role) && !route53)
               || !specOf(role).hasRole();
       if (role.name().equals(profile.name()) || !left) {
-        needs.add(boundaryNeedsOf(role));
+        Needs needs = boundaryNeedsOf(role);
+        Needs tight = tightened(needs);
+        // With a path of the user's, the tight policy passes roles that upstream's does not.
+        Needs passing = tight.only(one -> shape.passRolePath() != null && one.grants("iam:PassRole"));
+        wanted.add(withAttachments(tight));
+        loose.add(withAttachments(needs.granting(passing.permissions())));
       }
     }
-    return Boundary.of(profile, needs);
+    return Boundary.of(profile, wanted, loose);
   }
 
   // A cluster keeps its boundary through an upgrade, so both its release and the newest count.
@@ -110,7 +116,11 @@ public final class Planner {
       needs = needs.granting(current.permissions());
       needs = role.name().equals(profile.name()) ? needs.noting(current.notices()) : needs;
     }
-    return ManagedAttachments.areOn(role, specOf(role), flags)
+    return needs;
+  }
+
+  private Needs withAttachments(Needs needs) {
+    return ManagedAttachments.areOn(needs.profile(), specOf(needs.profile()), flags)
         ? needs.granting(ManagedAttachments.permissions())
         : needs;
   }
@@ -141,7 +151,10 @@ public final class Planner {
                           .anyMatch(
                               phase -> phase == Phase.READ || shape.phases().contains(phase)));
     }
-    needs = shape.withGaps() ? needs.withGaps() : needs;
+    return shape.withGaps() ? needs.withGaps() : needs;
+  }
+
+  private Needs tightened(Needs needs) {
     return shape.tight() ? needs.tightened(shape.passRolePath()) : needs;
   }
 

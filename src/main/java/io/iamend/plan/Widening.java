@@ -3,11 +3,11 @@ package io.iamend.plan;
 import static io.iamend.plan.BoundaryDraft.ANY_ADD_ON;
 import static io.iamend.policy.PolicyDocument.MANAGED_LIMIT;
 
+import io.iamend.catalog.Tool;
 import io.iamend.catalog.Variable;
 import io.iamend.policy.Condition;
 import io.iamend.policy.Glob;
 import io.iamend.policy.Statement;
-import io.iamend.text.InputException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -30,7 +30,7 @@ import java.util.regex.Pattern;
 final class Widening {
   private static final Pattern SERVICE_AND_VERB =
       Pattern.compile("(autoscaling|ec2|eks|elasticloadbalancing):([A-Z][a-z]+)");
-  private static final String LINKED_SERVICE = "iam:AWSServiceName";
+  
   private static final Set<String> NEVER_WIDENED = Set.of("kops/node", "kops/bastion", "capa/node");
 
   private BoundaryDraft draft;
@@ -39,19 +39,18 @@ final class Widening {
 
   Widening(BoundaryDraft exact) {
     draft = exact;
-    poolServiceLinkedRoles();
     poolAddOns();
+    poolControllers();
+    poolValues("iam:AWSServiceName");
+    poolValues("ec2:CreateAction");
     abbreviate(true, s -> s.actions().get(0).matches(".*:(Describe|List).*"));
+    shortenNames();
     abbreviate(true, Widening::isTagged);
     abbreviate(false, Widening::isTagged);
-    abbreviate(true, s -> true);
-    abbreviate(false, s -> true);
-    if (!fits()) {
-      throw new InputException(
-          "the boundary takes %d characters even when widened, and a managed policy holds %d; leave"
-                  .formatted(draft.document().size(), MANAGED_LIMIT)
-              + " out what the cluster does not use, with --from or --without");
-    }
+    // A wildcard on one EC2 resource type would hand over what the call merely uses, such as images.
+    Predicate<Statement> rest = s -> !s.resources().get(0).contains(":ec2:");
+    abbreviate(true, rest);
+    abbreviate(false, rest);
   }
 
   BoundaryDraft draft() {
@@ -70,26 +69,26 @@ final class Widening {
     return all;
   }
 
-  private boolean fits() {
+  boolean fits() {
     return draft.document().size() <= MANAGED_LIMIT;
   }
 
-  // This admits nothing new: a service-linked role's path follows from its service.
-  private void poolServiceLinkedRoles() {
+  // Statements can then merge. This admits nothing new, since the key's value fixes the resource.
+  private void poolValues(String key) {
     Map<String, List<Statement>> changed = new LinkedHashMap<>();
     for (String role : widenable()) {
-      List<String> services =
+      List<String> values =
           grantsOf(role).stream()
               .flatMap(s -> s.conditions().stream())
-              .filter(test -> test.key().equals(LINKED_SERVICE))
+              .filter(test -> test.key().equals(key))
               .flatMap(test -> test.values().stream())
               .distinct()
               .sorted()
               .toList();
       UnaryOperator<Condition> pooled =
           test ->
-              test.key().equals(LINKED_SERVICE)
-                  ? new Condition(test.operator(), LINKED_SERVICE, services)
+              test.key().equals(key)
+                  ? new Condition(test.operator(), key, values)
                   : test;
       changed.put(
           role,
@@ -101,6 +100,31 @@ final class Widening {
               .toList());
     }
     draft = fits() ? draft : draft.having(changed);
+  }
+
+  private void shortenNames() {
+    if (fits() || !BoundaryRoles.isShared(draft.subject().name())) {
+      return;
+    }
+    draft = draft.withBriefNames();
+    if (draft.subject().tool() == Tool.KOPS) {
+      changes.add(
+          "Except for the state store, a role under this boundary is known by the first word of its"
+              + " name, such as masters or nodes.");
+    }
+  }
+
+  private void poolControllers() {
+    String controllers = "capa/controllers";
+    if (fits() || !draft.grants().containsKey(controllers)) {
+      return;
+    }
+    List<Statement> both = new ArrayList<>(grantsOf("capa/control-plane"));
+    both.addAll(grantsOf(controllers));
+    draft = draft.having(Map.of(controllers, both, "capa/control-plane", both));
+    changes.add(
+        "capa/controllers may be given all that capa/control-plane may, whose role it can pass to a"
+            + " machine in any case.");
   }
 
   // Karpenter can pass any role, so it stays apart.
