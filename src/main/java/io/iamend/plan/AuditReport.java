@@ -199,7 +199,9 @@ final class AuditReport {
             .findFirst()
             .map(needs.profile()::firstRelease)
             .orElse(null);
-    return Stream.of(form.provenance().source(), since == null ? null : "since " + since)
+    // With one release known, its number says nothing about when the grant began.
+    boolean dated = since != null && needs.profile().releases().size() > 1;
+    return Stream.of(form.provenance().source(), dated ? "known since " + since : null)
         .filter(Objects::nonNull);
   }
 

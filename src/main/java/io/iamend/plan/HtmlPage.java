@@ -18,7 +18,7 @@ final class HtmlPage implements Page {
       .wide code { padding: 0; background: none; font-size: 12px; }
       .wide th:nth-child(1) { width: 19%; }
       .wide th:nth-child(2) { width: 7%; }
-      .wide th:nth-child(4), .wide th:nth-child(6) { width: 9%; }
+      .wide th:nth-child(4), .wide th:nth-child(6) { width: 8%; }
       .wide th:nth-child(5) { width: 23%; }
       td div + div { margin-top: .2rem; }
       tr { break-inside: avoid; }

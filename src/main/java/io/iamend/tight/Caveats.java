@@ -37,21 +37,21 @@ public record Caveats(List<String> untightened, List<String> stopsWorking) {
       List.of(
           Map.entry(
               "ec2:RunInstances ec2:CreateFleet",
-              "The instance must carry the tag, but the image, snapshots, key pair and network"
+              "A new instance must carry the tag, but the image, snapshots, key pair and network"
                   + " interfaces that it starts with need not be the cluster's."),
           Map.entry("ec2:*Hosts", "CAPA does not put its ownership tags on dedicated hosts."),
           Map.entry(
               "ec2:AuthorizeSecurityGroup*",
-              "The group must carry the tag; the new rule in it need not."),
+              "A security group must carry the tag; the new rule in it need not."),
           Map.entry(
               "ec2:DisassociateAddress",
-              "The address must carry the tag; a NAT gateway's interface has none."),
+              "An address must carry the tag; a NAT gateway's interface has none."),
           Map.entry(
               "ec2:Allocate* ec2:Associate*CidrBlock ec2:CreateVpc ec2:CreateSubnet",
               "Addresses may come from any pool, since pools belong to the network's administrator."),
           Map.entry(
               "ec2:CreateSecurityGroup ec2:*NetworkInterface ec2:ModifyNetworkInterfaceAttribute",
-              "The VPC, subnets and security groups that they use may be shared ones, without the tag."),
+              "The VPC, subnets and security groups in use may be shared ones, without the tag."),
           Map.entry(
               "eks:TagResource eks:UntagResource",
               "CAPA tags an EKS cluster only after creating it, so tagging must stay open and can"
@@ -110,7 +110,7 @@ public record Caveats(List<String> untightened, List<String> stopsWorking) {
     }
     return actionsByReason.entrySet().stream()
         .sorted(Comparator.comparing(group -> List.of(READS, NO_RESOURCE).indexOf(group.getKey())))
-        .map(group -> String.join(", ", group.getValue()) + ": " + group.getKey())
+        .map(group -> group.getKey() + " Affects " + String.join(", ", group.getValue()) + ".")
         .toList();
   }
 
