@@ -27,9 +27,9 @@ import picocli.CommandLine.Spec;
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class PolicyCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec ;
+  @Spec private CommandSpec spec;
 
-  @Mixin private NeedsOptions options ;
+  @Mixin private NeedsOptions options;
 
   @Option(
       names = "--format",

@@ -6,7 +6,9 @@ import static java.util.stream.Collectors.toList;
 import io.iamend.catalog.ActionReference;
 import io.iamend.catalog.Feature;
 import io.iamend.catalog.Permission;
+import io.iamend.catalog.Profile;
 import io.iamend.catalog.Release;
+import io.iamend.catalog.Sensitivity;
 import io.iamend.catalog.Variable;
 import io.iamend.plan.Page.Line;
 import io.iamend.plan.Page.Style;
@@ -52,8 +54,8 @@ final class AuditReport {
     }
     page.heading(2, "Permissions");
     page.paragraph(
-        "Access levels are AWS's. A sensitive action is one that iamend never grants without a"
-            + " person: all but the reads that expose no secret and a short list of low-risk writes."
+        "Access levels are AWS's. Every action counts as sensitive, except the reads that expose"
+            + " no secret and a short list of low-risk writes."
             + " The kinds of risk come from the iam-dataset project, which misses some.");
     for (Needs needs : plan.needs()) {
       if (!oneRole) {
@@ -80,7 +82,7 @@ final class AuditReport {
     page.paragraph(needs.profile().description() + ".");
     Collection<List<Permission>> actions =
         grouped(needs.permissions(), Permission::action).values();
-    long sensitive = actions.stream().filter(AuditReport::isSensitive).count();
+    long sensitive = actions.stream().filter(forms -> isSensitive(forms, needs)).count();
     List<List<List<Line>>> rows = new ArrayList<>();
     rows.add(fact("Release", Stream.ofNullable(needs.release()).map(Release::toString)));
     rows.add(
@@ -132,7 +134,7 @@ final class AuditReport {
         plain(Stream.concat(forms.stream().map(Permission::why), phases(forms)), "Not stated."),
         plain(forms.stream().flatMap(form -> featuresOf(form, needs)), ""),
         limits(forms, needs),
-        risk(forms, known),
+        risk(isSensitive(forms, needs), known),
         plain(forms.stream().flatMap(form -> source(form, needs)), ""));
   }
 
@@ -178,9 +180,8 @@ final class AuditReport {
     return lines;
   }
 
-  private static List<Line> risk(List<Permission> forms, List<ActionReference.Action> known) {
-    Line level =
-        isSensitive(forms) ? new Line(Style.ALERT, "Sensitive") : new Line(Style.PLAIN, "Low");
+  private static List<Line> risk(boolean sensitive, List<ActionReference.Action> known) {
+    Line level = sensitive ? new Line(Style.ALERT, "Sensitive") : new Line(Style.PLAIN, "Low");
     Stream<Line> kinds =
         known.stream()
             .flatMap(action -> action.risks().stream())
@@ -205,8 +206,15 @@ final class AuditReport {
         .filter(Objects::nonNull);
   }
 
-  private static boolean isSensitive(List<Permission> forms) {
-    return forms.stream().anyMatch(Permission::sensitive);
+  // The catalog marks all of the operator's grants, which would tell an auditor nothing.
+  private static boolean isSensitive(List<Permission> forms, Needs needs) {
+    boolean operator = needs.profile().name().equals(Profile.KOPS_OPERATOR);
+    return forms.stream()
+        .anyMatch(
+            form ->
+                operator
+                    ? Sensitivity.isSensitive(form.action(), form.resources(), form.conditions())
+                    : form.sensitive());
   }
 
   private static List<Line> plain(Stream<String> texts, String otherwise) {

@@ -13,7 +13,9 @@ import java.util.List;
 final class Boundary {
   private Boundary() {}
 
-  /** The boundary for the {@code wanted} needs, or for the {@code loose} ones if those won't fit. */
+  /**
+   * The boundary for the {@code wanted} needs, or for the {@code loose} ones if those won't fit.
+   */
   static Plan of(Profile subject, List<Needs> wanted, List<Needs> loose) {
     boolean shared = BoundaryRoles.isShared(subject.name());
     String owner = shared ? subject.tool().code() : subject.name();
@@ -24,7 +26,8 @@ final class Boundary {
     if (!widening.fits() && !loose.equals(wanted)) {
       roles = loose;
       widening = new Widening(BoundaryDraft.of(subject, roles));
-      widened.add("The tight limits do not fit, so it has upstream's. The tight policies work under it.");
+      widened.add(
+          "The tight limits do not fit, so it has upstream's. The tight policies work under it.");
     }
     widened.addAll(widening.changes());
     PolicyDocument document = widening.draft().document();

@@ -23,7 +23,8 @@ import java.util.stream.Stream;
  * @param grants by profile or by {@link #ANY_ADD_ON}: statements of one action and one resource
  * @param brief whether roles are known by the start of their names, except for the state store
  */
-record BoundaryDraft(Profile subject, Bindings bindings, Map<String, List<Statement>> grants, boolean brief) {
+record BoundaryDraft(
+    Profile subject, Bindings bindings, Map<String, List<Statement>> grants, boolean brief) {
   /** Stands for every service-account role in kube-system, since ten names do not fit. */
   static final String ANY_ADD_ON = "the add-ons";
 
@@ -96,7 +97,8 @@ record BoundaryDraft(Profile subject, Bindings bindings, Map<String, List<Statem
         new Condition(
             (exact ? "Arn" : "String") + (open ? "NotLike" : "Like"),
             "aws:PrincipalArn",
-            (open ? others : roles).stream().map(role -> exact ? arn(role) : briefName(role)).sorted().toList());
+            (open ? others : roles)
+                .stream().map(role -> exact ? arn(role) : briefName(role)).sorted().toList());
     return Statement.allow(
         s.actions(),
         s.resources(),
@@ -115,7 +117,9 @@ record BoundaryDraft(Profile subject, Bindings bindings, Map<String, List<Statem
   }
 
   private String name(String role) {
-    return role.equals(ANY_ADD_ON) ? "*.kube-system.sa.*" : bindings.fill(BoundaryRoles.nameOf(role));
+    return role.equals(ANY_ADD_ON)
+        ? "*.kube-system.sa.*"
+        : bindings.fill(BoundaryRoles.nameOf(role));
   }
 
   private static List<Statement> essential(List<Statement> statements) {

@@ -61,8 +61,9 @@ final class KopsSpec {
     if (!spec.isPresent()) {
       throw new InputException("the Cluster has no spec");
     }
-    if (spec.at("cloudProvider").value() instanceof String cloud && !cloud.equals("aws")) {
-      throw new InputException("the cluster runs on " + cloud + ", not on AWS");
+    if (spec.at("cloudProvider").value() instanceof String cloud
+        && !cloud.equalsIgnoreCase("aws")) {
+      throw new InputException("spec.cloudProvider is \"" + cloud + "\"; expected aws");
     }
     groups =
         instanceGroups.stream()

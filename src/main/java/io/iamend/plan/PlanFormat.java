@@ -91,7 +91,7 @@ public enum PlanFormat implements Coded {
               .formatted(
                   name.replaceAll("\\W", "_").replaceFirst("^(?=\\d)", "_"),
                   name,
-                  Terraform.jsonencode(plan.policies().get(i)).indent(2).strip()));
+                  Terraform.jsonencode(plan.policies().get(i))));
     }
     return String.join("\n", blocks);
   }

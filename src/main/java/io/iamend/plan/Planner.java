@@ -93,14 +93,18 @@ public final class Planner {
     List<Needs> loose = new ArrayList<>();
     for (Profile role : roles) {
       boolean left =
-          BoundaryRoles.addOn(role).filter(name -> flags.without().contains(name) || flags.without().contains("irsa")).isPresent()
+          BoundaryRoles.addOn(role)
+                  .filter(
+                      name -> flags.without().contains(name) || flags.without().contains("irsa"))
+                  .isPresent()
               || (BoundaryRoles.needsRoute53(role) && !route53)
               || !specOf(role).hasRole();
       if (role.name().equals(profile.name()) || !left) {
         Needs needs = boundaryNeedsOf(role);
         Needs tight = tightened(needs);
         // With a path of the user's, the tight policy passes roles that upstream's does not.
-        Needs passing = tight.only(one -> shape.passRolePath() != null && one.grants("iam:PassRole"));
+        Needs passing =
+            tight.only(one -> shape.passRolePath() != null && one.grants("iam:PassRole"));
         wanted.add(withAttachments(tight));
         loose.add(withAttachments(needs.granting(passing.permissions())));
       }

@@ -30,7 +30,7 @@ import java.util.regex.Pattern;
 final class Widening {
   private static final Pattern SERVICE_AND_VERB =
       Pattern.compile("(autoscaling|ec2|eks|elasticloadbalancing):([A-Z][a-z]+)");
-  
+
   private static final Set<String> NEVER_WIDENED = Set.of("kops/node", "kops/bastion", "capa/node");
 
   private BoundaryDraft draft;
@@ -47,7 +47,8 @@ final class Widening {
     shortenNames();
     abbreviate(true, Widening::isTagged);
     abbreviate(false, Widening::isTagged);
-    // A wildcard on one EC2 resource type would hand over what the call merely uses, such as images.
+    // A wildcard on one EC2 resource type would hand over what the call merely uses, such as
+    // images.
     Predicate<Statement> rest = s -> !s.resources().get(0).contains(":ec2:");
     abbreviate(true, rest);
     abbreviate(false, rest);
@@ -86,10 +87,7 @@ final class Widening {
               .sorted()
               .toList();
       UnaryOperator<Condition> pooled =
-          test ->
-              test.key().equals(key)
-                  ? new Condition(test.operator(), key, values)
-                  : test;
+          test -> test.key().equals(key) ? new Condition(test.operator(), key, values) : test;
       changed.put(
           role,
           grantsOf(role).stream()

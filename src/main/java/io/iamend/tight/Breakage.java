@@ -89,7 +89,9 @@ final class Breakage {
       list.add("ec2:CreateSnapshot", "Snapshots of volumes that lack the KubernetesCluster tag.");
       list.add("sqs:ReceiveMessage", "A termination queue that kops did not create.");
     }
-    list.add("kms:CreateGrant", "KMS grants that no AWS service asks for. Those for EBS volumes still work.");
+    list.add(
+        "kms:CreateGrant",
+        "KMS grants that no AWS service asks for. Those for EBS volumes still work.");
     return list.points;
   }
 

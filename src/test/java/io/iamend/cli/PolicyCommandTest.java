@@ -28,7 +28,9 @@ class PolicyCommandTest {
   private static final String CLUSTER =
       "payments-blue.production.eu-central-1.clusters.platform.example.com";
   private static final String VALUES =
-      " --cluster=" + CLUSTER + " --state-store=s3://state --region=eu-central-1 --dns-zone=Z1"
+      " --cluster="
+          + CLUSTER
+          + " --state-store=s3://state --region=eu-central-1 --dns-zone=Z1"
           + " --account=111122223333 --discovery-bucket=discovery"
           + " --kms-key=arn:aws:kms:eu-central-1:111122223333:key/1"
           + " --operator-role=arn:aws:iam::111122223333:role/kops";
@@ -42,7 +44,8 @@ class PolicyCommandTest {
   void everyProfileFitsWithEveryFeatureAndLeavesNoPlaceholder(String profile) {
     String features = String.join(",", BundledCatalog.load().profile(profile).featureNames());
     for (String shape : List.of("", " --tight")) {
-      Cli run = policy(profile + VALUES + shape + (features.isEmpty() ? "" : " --feature=" + features));
+      Cli run =
+          policy(profile + VALUES + shape + (features.isEmpty() ? "" : " --feature=" + features));
       assertThat(run.out()).doesNotContain("{{");
       assertThat(documents(run))
           .hasSizeBetween(1, 10)
@@ -58,7 +61,8 @@ class PolicyCommandTest {
 
   @Test
   void aFeatureAddsToTheDefaultsAndWithoutTakesOneAway() {
-    assertThat(actions("capa/controllers --feature=s3-bucket")).contains("s3:CreateBucket", "eks:CreateCluster");
+    assertThat(actions("capa/controllers --feature=s3-bucket"))
+        .contains("s3:CreateBucket", "eks:CreateCluster");
     assertThat(actions("capa/controllers --without=eks")).doesNotContain("eks:CreateCluster");
     assertThat(actions("kops/control-plane --feature=irsa,gossip" + VALUES))
         .noneMatch(action -> action.matches("(elasticloadbalancing|route53):.*"));
@@ -66,14 +70,24 @@ class PolicyCommandTest {
 
   @Test
   void theReleaseDecidesWhatIsGranted() {
-    assertThat(actions("capa/controllers --release=v2.6.1")).doesNotContain("elasticloadbalancing:SetSecurityGroups");
-    assertThat(actions("capa/controllers --release=2.7.0")).contains("elasticloadbalancing:SetSecurityGroups");
-    assertThat(policy("kops/node --release=1.8.0 --feature=kube-router" + VALUES).out()).contains("/pki/private/kube-router/*");
-    assertThat(policy("kops/node --feature=kube-router" + VALUES).out()).doesNotContain("pki/private");
+    assertThat(actions("capa/controllers --release=v2.6.1"))
+        .doesNotContain("elasticloadbalancing:SetSecurityGroups");
+    assertThat(actions("capa/controllers --release=2.7.0"))
+        .contains("elasticloadbalancing:SetSecurityGroups");
+    assertThat(policy("kops/node --release=1.8.0 --feature=kube-router" + VALUES).out())
+        .contains("/pki/private/kube-router/*");
+    assertThat(policy("kops/node --feature=kube-router" + VALUES).out())
+        .doesNotContain("pki/private");
   }
 
   @ParameterizedTest
-  @CsvSource({"1.30, 1.30.4", "1.31.2, 1.32.4", "1.8.0-beta.2, 1.8.0", "1.2.0, 1.8.0-beta.1", "9.0.0, 1.36.2"})
+  @CsvSource({
+    "1.30, 1.30.4",
+    "1.31.2, 1.32.4",
+    "1.8.0-beta.2, 1.8.0",
+    "1.2.0, 1.8.0-beta.1",
+    "9.0.0, 1.36.2"
+  })
   void anUnknownReleaseUsesTheNearestAndSaysSo(String asked, String used) {
     Cli run = policy("kops/node --release=" + asked + VALUES);
     assertThat(run.err()).contains("using the nearest, " + used + ".");
@@ -96,7 +110,8 @@ class PolicyCommandTest {
   @Test
   void theOperatorIsHeldToTheClustersOwnNamesAndWarned() {
     Cli run = policy("kops/operator" + VALUES);
-    List<Statement> statements = documents(run).stream().flatMap(one -> one.statements().stream()).toList();
+    List<Statement> statements =
+        documents(run).stream().flatMap(one -> one.statements().stream()).toList();
     assertThat(new PolicyDocument(statements).actions()).noneMatch(action -> action.contains("*"));
     assertThat(statements)
         .filteredOn(s -> s.resources().contains("*"))
@@ -108,7 +123,8 @@ class PolicyCommandTest {
 
   @Test
   void aPhaseHoldsItsOwnWritesAndEveryRead() {
-    assertThat(actions("kops/operator --phase=read" + VALUES)).allMatch(action -> action.matches(".*:(Describe|Get|List).*"));
+    assertThat(actions("kops/operator --phase=read" + VALUES))
+        .allMatch(action -> action.matches(".*:(Describe|Get|List).*"));
     assertThat(actions("kops/operator --phase=delete" + VALUES))
         .contains("ec2:DeleteVpc", "ec2:DescribeVpcs")
         .doesNotContain("ec2:CreateVpc");
@@ -136,10 +152,21 @@ class PolicyCommandTest {
     List<String> rows = report.lines().filter(line -> line.startsWith("| `")).toList();
     assertThat(rows.stream().map(row -> row.split("`", 3)[1]))
         .containsExactlyInAnyOrderElementsOf(actions("kops/operator" + VALUES));
-    assertThat(rows).allMatch(row -> row.matches("(\\| [^|]+ ){7}\\|")).noneMatch(row -> row.contains("Not stated"));
-    assertThat(report).contains("static analysis");
-    assertThat(rows).filteredOn(row -> row.startsWith("| `iam:PutRolePolicy`")).singleElement().asString()
-        .contains("Permissions management", "**Sensitive**", "can escalate privileges", "kubernetes/kops");
+    assertThat(rows)
+        .allMatch(row -> row.matches("(\\| [^|]+ ){7}\\|"))
+        .noneMatch(row -> row.contains("Not stated"));
+    assertThat(report)
+        .contains("static analysis")
+        .containsPattern("`ec2:DescribeVpcs`.*\\| Low \\|");
+    assertThat(rows)
+        .filteredOn(row -> row.startsWith("| `iam:PutRolePolicy`"))
+        .singleElement()
+        .asString()
+        .contains(
+            "Permissions management",
+            "**Sensitive**",
+            "can escalate privileges",
+            "kubernetes/kops");
   }
 
   @Test
@@ -157,7 +184,9 @@ class PolicyCommandTest {
                     resources: ["arn:aws:s3:::app/<b>|x"]
             """);
     String line = "team/app --config=" + config + " --format=";
-    assertThat(policy(line + "html").out()).contains("&lt;script&gt;").doesNotContain("<script>", "<b>");
+    assertThat(policy(line + "html").out())
+        .contains("&lt;script&gt;")
+        .doesNotContain("<script>", "<b>");
     assertThat(policy(line + "markdown").out()).contains("\\<script\\>", "app/<b>\\|x`");
   }
 
@@ -200,6 +229,9 @@ class PolicyCommandTest {
   }
 
   private static List<String> actions(String line) {
-    return documents(policy(line)).stream().flatMap(one -> one.actions().stream()).distinct().toList();
+    return documents(policy(line)).stream()
+        .flatMap(one -> one.actions().stream())
+        .distinct()
+        .toList();
   }
 }

@@ -42,7 +42,9 @@ class BoundaryTest {
       List<Statement> boundary =
           boundaries.computeIfAbsent(role.scenario(), key -> boundary("kops/node", role.flags()));
       String arn = "arn:aws-test:iam::111122223333:role/" + role.name();
-      each.assertThat(Upstream.beyond(seenBy(arn, boundary), role.policy())).as("%s", role).isEmpty();
+      each.assertThat(Upstream.beyond(seenBy(arn, boundary), role.policy()))
+          .as("%s", role)
+          .isEmpty();
     }
     each.assertAll();
   }
@@ -52,7 +54,8 @@ class BoundaryTest {
   void allowsEveryCapaRoleAllThatUpstreamAllowsIt(String asked) throws IOException {
     List<Statement> boundary = boundary(asked, List.of());
     for (String role : List.of("controllers", "control-plane", "nodes")) {
-      List<Statement> theirs = Upstream.capa("v2.11.1/default.yaml", "capa/" + role.replace("nodes", "node"));
+      List<Statement> theirs =
+          Upstream.capa("v2.11.1/default.yaml", "capa/" + role.replace("nodes", "node"));
       assertThat(Upstream.beyond(seenBy(ROLE + "path/" + role + CAPA, boundary), theirs)).isEmpty();
     }
     assertThat(allows(boundary, "nodes" + CAPA, "ec2:RunInstances", "*")).isFalse();
@@ -60,10 +63,16 @@ class BoundaryTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"AmazonEKSWorkerNodePolicy", "AmazonEKS_CNI_Policy", "AmazonEC2ContainerRegistryReadOnly"})
+  @ValueSource(
+      strings = {
+        "AmazonEKSWorkerNodePolicy",
+        "AmazonEKS_CNI_Policy",
+        "AmazonEC2ContainerRegistryReadOnly"
+      })
   void allowsCapaNodesTheManagedPoliciesThatClusterawsadmAttaches(String name) {
     String all = TextFiles.read(Shared.path("upstream/iam/aws-managed-policies.json"));
-    PolicyDocument attached = PolicyJson.read(Json.parse(all).at("/policies/" + name + "/document"));
+    PolicyDocument attached =
+        PolicyJson.read(Json.parse(all).at("/policies/" + name + "/document"));
     List<Statement> boundary = seenBy(ROLE + "nodes" + CAPA, boundary("capa/node", List.of()));
     assertThat(Upstream.beyond(boundary, attached.statements())).isEmpty();
   }
@@ -82,7 +91,8 @@ class BoundaryTest {
     String key = state + "/pki/private/kubernetes-ca/keyset.yaml";
     String backup = state + "/backups/etcd/main/x";
     assertThat(allows(boundary, KopsNames.role("masters", cluster), "s3:GetObject", key)).isTrue();
-    assertThat(allows(boundary, KopsNames.role("masters", cluster), "s3:PutObject", backup)).isTrue();
+    assertThat(allows(boundary, KopsNames.role("masters", cluster), "s3:PutObject", backup))
+        .isTrue();
     for (String role :
         List.of(
             KopsNames.role("nodes", cluster),
@@ -111,10 +121,12 @@ class BoundaryTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--tight", "--tight --pass-role-path=/machines/", "--tight --cluster=prod"})
+  @ValueSource(
+      strings = {"--tight", "--tight --pass-role-path=/machines/", "--tight --cluster=prod"})
   void theTightPolicyWorksUnderTheTightBoundary(String line) {
     List<String> flags = List.of(line.split(" "));
-    List<Statement> boundary = seenBy(ROLE + "controllers" + CAPA, boundary("capa/controllers", flags));
+    List<Statement> boundary =
+        seenBy(ROLE + "controllers" + CAPA, boundary("capa/controllers", flags));
     assertThat(Upstream.beyond(boundary, Upstream.printed("capa/controllers", flags))).isEmpty();
   }
 
@@ -125,7 +137,9 @@ class BoundaryTest {
         PolicyJson.read(run.json().at("/policies/0")).actions().stream()
             .filter(action -> action.endsWith("*"))
             .toList();
-    assertThat(wildcards).isNotEmpty().allSatisfy(one -> assertThat(run.err()).contains(one + " on "));
+    assertThat(wildcards)
+        .isNotEmpty()
+        .allSatisfy(one -> assertThat(run.err()).contains(one + " on "));
     assertThat(run.err())
         .contains("permissionsBoundary: arn:aws:iam::111122223333:policy/capa-boundary");
   }
@@ -158,7 +172,8 @@ class BoundaryTest {
     for (Statement s : boundary) {
       List<Condition> left = new ArrayList<>(s.conditions());
       left.removeIf(
-          test -> test.key().equals("aws:PrincipalArn") && Evaluator.holds(test, context) == Truth.YES);
+          test ->
+              test.key().equals("aws:PrincipalArn") && Evaluator.holds(test, context) == Truth.YES);
       if (left.stream().noneMatch(test -> test.key().equals("aws:PrincipalArn"))) {
         seen.add(Statement.allow(s.actions(), s.resources(), left));
       }
@@ -167,7 +182,8 @@ class BoundaryTest {
   }
 
   // Every other key is unknown, so a refusal holds whatever the request carries.
-  private static boolean allows(List<Statement> boundary, String role, String action, String resource) {
+  private static boolean allows(
+      List<Statement> boundary, String role, String action, String resource) {
     RequestContext context = RequestContext.UNKNOWN.with("aws:PrincipalArn", ROLE + role);
     return Evaluator.allows(boundary, new Request(action, resource, context)) != Truth.NO;
   }

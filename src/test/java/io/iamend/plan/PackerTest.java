@@ -27,11 +27,15 @@ class PackerTest {
                       Statement.allow(
                           List.of("service:Action" + random.nextInt(actions)),
                           List.of("arn:aws:s3:::bucket-" + random.nextInt(resources)),
-                          random.nextInt(4) == 0 ? List.of(Condition.of("Bool", "key", "true")) : List.of()))
+                          random.nextInt(4) == 0
+                              ? List.of(Condition.of("Bool", "key", "true"))
+                              : List.of()))
               .limit(1_500)
               .toList();
       List<PolicyDocument> packed = Packer.pack(statements);
-      assertThat(packed).as("seed %d", seed).allMatch(one -> one.size() <= PolicyDocument.MANAGED_LIMIT);
+      assertThat(packed)
+          .as("seed %d", seed)
+          .allMatch(one -> one.size() <= PolicyDocument.MANAGED_LIMIT);
       assertThat(grants(packed.stream().flatMap(one -> one.statements().stream()).toList()))
           .as("seed %d", seed)
           .isEqualTo(grants(statements));
@@ -40,7 +44,8 @@ class PackerTest {
 
   @Test
   void refusesAStatementThatNoPolicyCanHold() {
-    Statement huge = Statement.allow(List.of("s3:GetObject"), List.of("x".repeat(7_000)), List.of());
+    Statement huge =
+        Statement.allow(List.of("s3:GetObject"), List.of("x".repeat(7_000)), List.of());
     assertThatThrownBy(() -> Packer.pack(List.of(huge)))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("s3:GetObject");
@@ -49,7 +54,8 @@ class PackerTest {
   private static Set<String> grants(List<Statement> statements) {
     Set<String> grants = new HashSet<>();
     for (Statement s : statements) {
-      s.actions().forEach(a -> s.resources().forEach(r -> grants.add(a + " " + r + s.conditions())));
+      s.actions()
+          .forEach(a -> s.resources().forEach(r -> grants.add(a + " " + r + s.conditions())));
     }
     return grants;
   }

@@ -31,7 +31,8 @@ class SpecFileTest {
                     + "{configBase: 's3://state/team/prod.example.com/', dnsZone: Z0123,"
                     + " subnets: [{zone: us-gov-west-1-xyz-1a}]}")
             .bindings();
-    assertThat(values.fill("{{partition}} {{region}} {{state-bucket}} {{state-store}} {{dns-zone}}"))
+    assertThat(
+            values.fill("{{partition}} {{region}} {{state-bucket}} {{state-store}} {{dns-zone}}"))
         .isEqualTo("aws-us-gov us-gov-west-1 state state/team Z0123");
   }
 
@@ -65,8 +66,13 @@ class SpecFileTest {
   @Test
   void flagsBeatTheFile() throws IOException {
     Selection flags =
-        new Selection(null, List.of("calico"), List.of("kindnet"), Bindings.NONE.withStateStore("s3://other"));
-    String spec = CLUSTER + "{configBase: 's3://state/prod.example.com', networking: {kindnet: {}}}";
+        new Selection(
+            null,
+            List.of("calico"),
+            List.of("kindnet"),
+            Bindings.NONE.withStateStore("s3://other"));
+    String spec =
+        CLUSTER + "{configBase: 's3://state/prod.example.com', networking: {kindnet: {}}}";
     Needs needs = needs("kops/node", spec, flags);
     assertThat(needs.features()).containsExactly("calico");
     assertThat(needs.bindings().get(Variable.STATE_BUCKET)).contains("other");
@@ -79,17 +85,22 @@ class SpecFileTest {
             + "{}\n---\nkind: Cluster\nmetadata: {name: test}\nspec: {}\n---\nkind: InstanceGroup\n"
             + "metadata: {labels: {kops.k8s.io/cluster: test}}\n"
             + "spec: {role: Node, warmPool: {enableLifecycleHook: true}}\n";
-    assertThatThrownBy(() -> needs("kops/node", file)).hasMessageContaining("choose one with --cluster");
+    assertThatThrownBy(() -> needs("kops/node", file))
+        .hasMessageContaining("choose one with --cluster");
     assertThat(needs("kops/node", file, cluster("test")).features()).containsExactly("warm-pool");
     assertThat(needs("kops/node", file, cluster("prod.example.com")).features()).isEmpty();
   }
 
   @Test
   void saysWhichSettingsTheOutputLeavesOut() throws IOException {
-    String kops = CLUSTER + "{configBase: 's3://a1/prod.example.com', etcdClusters: [{backups: {backupStore: 's3://b1/x'}}]}";
-    assertThat(needs("kops/control-plane", kops).notices()).anyMatch(text -> text.contains("backupStore"));
+    String kops =
+        CLUSTER
+            + "{configBase: 's3://a1/prod.example.com', etcdClusters: [{backups: {backupStore: 's3://b1/x'}}]}";
+    assertThat(needs("kops/control-plane", kops).notices())
+        .anyMatch(text -> text.contains("backupStore"));
     String capa = "kind: AWSIAMConfiguration\nspec: {nodes: {disableCloudProviderPolicy: true}}";
-    assertThat(needs("capa/node", capa).notices()).anyMatch(text -> text.contains("disableCloudProviderPolicy"));
+    assertThat(needs("capa/node", capa).notices())
+        .anyMatch(text -> text.contains("disableCloudProviderPolicy"));
   }
 
   @ParameterizedTest
@@ -98,7 +109,7 @@ class SpecFileTest {
       textBlock =
           """
           capa/node | {}                                       | needs a document of kind AWSIAMConfiguration; found Cluster
-          kops/node | {cloudProvider: gce}                     | runs on gce
+          kops/node | {cloudProvider: gce}                     | is "gce"; expected aws
           kops/node | {iam: {allowContainerRegistry: 'maybe'}} | spec.iam.allowContainerRegistry must be true or false
           kops/node | {networking: calico}                     | spec.networking must be a mapping
           kops/node | {configBase: 's3://state/other'}         | ends in /prod.example.com

@@ -33,7 +33,8 @@ final class Upstream {
           "ebs-csi-controller-sa", "ebs-csi-controller");
 
   /** One role of one of kops's test clusters; {@code flags} give what its spec does not. */
-  record Role(String scenario, String name, String profile, List<String> flags, List<Statement> policy) {
+  record Role(
+      String scenario, String name, String profile, List<String> flags, List<Statement> policy) {
     @Override
     public String toString() {
       return scenario + " " + profile;
@@ -45,10 +46,12 @@ final class Upstream {
   static List<Role> kopsRolesWithASpec() {
     Path root = Shared.path("upstream/kops");
     List<Role> roles = new ArrayList<>();
-    for (JsonNode version : Json.parse(TextFiles.read(root.resolve("index.json"))).path("versions")) {
+    for (JsonNode version :
+        Json.parse(TextFiles.read(root.resolve("index.json"))).path("versions")) {
       for (var scenario : version.path("scenarios").properties()) {
         if (scenario.getValue().has("spec")) {
-          roles.addAll(roles(root, version.path("tag").asText(), scenario.getKey(), scenario.getValue()));
+          roles.addAll(
+              roles(root, version.path("tag").asText(), scenario.getKey(), scenario.getValue()));
         }
       }
     }
@@ -112,7 +115,8 @@ final class Upstream {
     for (Statement s : wanted) {
       for (String action : s.actions()) {
         for (String resource : s.resources()) {
-          if (!Coverage.covers(held, Statement.allow(List.of(action), List.of(resource), s.conditions()))) {
+          if (!Coverage.covers(
+              held, Statement.allow(List.of(action), List.of(resource), s.conditions()))) {
             beyond.add(action + " on " + resource);
           }
         }

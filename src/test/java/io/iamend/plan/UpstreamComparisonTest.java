@@ -13,6 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** The output is upstream's exactly, so there is no excess to list. */
 class UpstreamComparisonTest {
   @Test
   void aKopsSpecGivesUpstreamsPolicyForEveryRole() {
@@ -46,10 +47,12 @@ class UpstreamComparisonTest {
           """)
   void aCapaConfigurationGivesUpstreamsPolicyForEveryRole(
       String template, String spec, @TempDir Path folder) throws IOException {
-    Path file = Files.writeString(folder.resolve("iam.yaml"), "kind: AWSIAMConfiguration\nspec: " + spec);
+    Path file =
+        Files.writeString(folder.resolve("iam.yaml"), "kind: AWSIAMConfiguration\nspec: " + spec);
     for (String profile : List.of("capa/controllers", "capa/control-plane", "capa/node")) {
       List<Statement> theirs = Upstream.capa("v2.11.1/" + template + ".yaml", profile);
-      List<Statement> ours = Upstream.printed(profile, List.of("--from=" + file, "--release=2.11.1"));
+      List<Statement> ours =
+          Upstream.printed(profile, List.of("--from=" + file, "--release=2.11.1"));
       assertThat(Upstream.beyond(ours, theirs)).as("missing from %s", profile).isEmpty();
       assertThat(Upstream.beyond(theirs, ours)).as("excess in %s", profile).isEmpty();
     }

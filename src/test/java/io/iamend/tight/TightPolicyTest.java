@@ -26,10 +26,14 @@ class TightPolicyTest {
       " --cluster=prod --state-store=s3://state --region=us-east-1 --dns-zone=Z1 --account=111122223333";
   private static final Map<String, String> OWNER_TAGS =
       Map.of(
-          CAPA + "role", "node",
-          CAPA + "cluster/prod", "owned",
-          "kubernetes.io/cluster/prod", "owned",
-          "KubernetesCluster", "prod");
+          CAPA + "role",
+          "node",
+          CAPA + "cluster/prod",
+          "owned",
+          "kubernetes.io/cluster/prod",
+          "owned",
+          "KubernetesCluster",
+          "prod");
 
   /**
    * Each resource of each write is asked about on its own, as AWS does, with only the keys that AWS
@@ -44,7 +48,8 @@ class TightPolicyTest {
         "capa/control-plane --cluster=prod --feature=csi",
         "capa/node",
         "kops/node --feature=amazon-vpc,kindnet,ipv6" + KOPS,
-        "kops/control-plane --feature=cilium-eni,snapshot-controller,aws-load-balancer-controller" + KOPS,
+        "kops/control-plane --feature=cilium-eni,snapshot-controller,aws-load-balancer-controller"
+            + KOPS,
         "kops/karpenter" + KOPS,
         "kops/operator --feature=private-topology,ipv6,warm-pool" + KOPS
       })
@@ -56,7 +61,8 @@ class TightPolicyTest {
     SoftAssertions each = new SoftAssertions();
     int refused = 0;
     for (String action : new PolicyDocument(before).actions()) {
-      if (!reference.writes(action) || action.matches("iam:(PassRole|CreateServiceLinkedRole)|kms:.*")) {
+      if (!reference.writes(action)
+          || action.matches("iam:(PassRole|CreateServiceLinkedRole)|kms:.*")) {
         continue;
       }
       List<Target> all = reference.targets(action);
@@ -71,8 +77,11 @@ class TightPolicyTest {
               .isEqualTo(Truth.YES);
         }
       }
-      if (usual.stream().allMatch(t -> Evaluator.allows(after, request(action, t, false)) == Truth.YES)) {
-        each.assertThat(tight.err()).as("the open %s", action).containsPattern("Affects .*" + action + "[,.]");
+      if (usual.stream()
+          .allMatch(t -> Evaluator.allows(after, request(action, t, false)) == Truth.YES)) {
+        each.assertThat(tight.err())
+            .as("the open %s", action)
+            .containsPattern("Affects .*" + action + "[,.]");
       } else {
         refused++;
       }
@@ -116,9 +125,14 @@ class TightPolicyTest {
   @Test
   void aClusterNameShutsOutCapasOtherClusters() {
     String line = "capa/controllers --cluster=prod";
-    assertThat(answer(line, "ec2:DeleteVpc", "ec2:r:1:vpc/v", "aws:ResourceTag/@cluster/prod=owned")).isEqualTo(Truth.YES);
-    assertThat(answer(line, "ec2:DeleteVpc", "ec2:r:1:vpc/v", "aws:ResourceTag/@cluster/test=owned")).isEqualTo(Truth.NO);
-    assertThat(answer(line, "eks:TagResource", "eks:r:1:cluster/ns_prod-control-plane", null)).isEqualTo(Truth.YES);
+    assertThat(
+            answer(line, "ec2:DeleteVpc", "ec2:r:1:vpc/v", "aws:ResourceTag/@cluster/prod=owned"))
+        .isEqualTo(Truth.YES);
+    assertThat(
+            answer(line, "ec2:DeleteVpc", "ec2:r:1:vpc/v", "aws:ResourceTag/@cluster/test=owned"))
+        .isEqualTo(Truth.NO);
+    assertThat(answer(line, "eks:TagResource", "eks:r:1:cluster/ns_prod-control-plane", null))
+        .isEqualTo(Truth.YES);
     assertThat(answer(line, "eks:TagResource", "eks:r:1:cluster/test", null)).isEqualTo(Truth.NO);
   }
 
@@ -126,15 +140,24 @@ class TightPolicyTest {
   void aPathReplacesTheRolesThatCanBePassed() {
     String line = "capa/controllers --pass-role-path=/machines/";
     String toEc2 = "iam:PassedToService=ec2.amazonaws.com";
-    assertThat(answer(line, "iam:PassRole", "iam::1:role/machines/gpu", toEc2)).isEqualTo(Truth.YES);
-    assertThat(answer(line, "iam:PassRole", "iam::1:role/nodes.cluster-api-provider-aws.sigs.k8s.io", toEc2)).isEqualTo(Truth.NO);
+    assertThat(answer(line, "iam:PassRole", "iam::1:role/machines/gpu", toEc2))
+        .isEqualTo(Truth.YES);
+    assertThat(
+            answer(
+                line,
+                "iam:PassRole",
+                "iam::1:role/nodes.cluster-api-provider-aws.sigs.k8s.io",
+                toEc2))
+        .isEqualTo(Truth.NO);
   }
 
   @Test
   void karpenterPassesOnlyTheNodesRole() {
     String toEc2 = "iam:PassedToService=ec2.amazonaws.com";
-    assertThat(answer("kops/karpenter" + KOPS, "iam:PassRole", "iam::1:role/nodes.prod", toEc2)).isEqualTo(Truth.YES);
-    assertThat(answer("kops/karpenter" + KOPS, "iam:PassRole", "iam::1:role/masters.prod", toEc2)).isEqualTo(Truth.NO);
+    assertThat(answer("kops/karpenter" + KOPS, "iam:PassRole", "iam::1:role/nodes.prod", toEc2))
+        .isEqualTo(Truth.YES);
+    assertThat(answer("kops/karpenter" + KOPS, "iam:PassRole", "iam::1:role/masters.prod", toEc2))
+        .isEqualTo(Truth.NO);
   }
 
   @Test
@@ -146,7 +169,12 @@ class TightPolicyTest {
   /** Of an action's optional types, those that kops and CAPA use it on. */
   private static List<Target> usualOf(List<Target> all) {
     return all.stream()
-        .filter(target -> target.type().matches("cluster|elastic-ip|instance|loadbalancer.*|network-interface|nodegroup|object|parameter|hostedzone|key-pair|route-table|rule.*|vpc"))
+        .filter(
+            target ->
+                target
+                    .type()
+                    .matches(
+                        "cluster|elastic-ip|instance|loadbalancer.*|network-interface|nodegroup|object|parameter|hostedzone|key-pair|route-table|rule.*|vpc"))
         .toList();
   }
 
@@ -165,7 +193,8 @@ class TightPolicyTest {
     if (owned && target.supports("aws:TagKeys")) {
       context = context.with("aws:TagKeys", OWNER_TAGS.keySet().toArray(String[]::new));
     }
-    return new Request(action, owned ? target.arn() : target.arn().replace("prod", "other"), context);
+    return new Request(
+        action, owned ? target.arn() : target.arn().replace("prod", "other"), context);
   }
 
   private static Truth answer(String line, String action, String resource, @Nullable String key) {

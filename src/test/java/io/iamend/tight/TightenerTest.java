@@ -22,7 +22,10 @@ import org.junit.jupiter.api.Test;
 class TightenerTest {
   private static final Catalog CATALOG = BundledCatalog.load();
   private static final Bindings VALUES =
-      Bindings.NONE.with(Variable.PARTITION, "aws").with(Variable.CLUSTER, "prod").with(Variable.KMS_KEY, "arn:aws:kms:r:111122223333:key/1");
+      Bindings.NONE
+          .with(Variable.PARTITION, "aws")
+          .with(Variable.CLUSTER, "prod")
+          .with(Variable.KMS_KEY, "arn:aws:kms:r:111122223333:key/1");
 
   private record Case(Profile profile, Permission loose, Permission tight) {
     Statement statement(Permission permission) {
