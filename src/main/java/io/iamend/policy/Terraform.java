@@ -9,7 +9,9 @@ public final class Terraform {
 
   /** A {@code jsonencode(…)} call, indented to be the value of a resource's argument. */
   public static String jsonencode(PolicyDocument document) {
-    String json = Json.pretty(PolicyJson.write(document));
+    // `terraform fmt` wants a space before each colon.
+    String json =
+        Json.pretty(PolicyJson.write(document)).replaceAll("(?m)^( *\"[^\"]*\"):", "$1 :");
     return "jsonencode(" + withoutTemplates(json).replace("\n", "\n  ") + ")";
   }
 
