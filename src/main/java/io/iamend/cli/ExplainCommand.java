@@ -7,6 +7,7 @@ import io.iamend.report.Report;
 import io.iamend.report.Terminal;
 import io.iamend.report.TextReport;
 import io.iamend.text.Coded;
+import io.iamend.text.InputException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -79,11 +80,20 @@ final class ExplainCommand implements Callable<Integer> {
     Format chosen = Coded.parse(Format.class, "format", format.toLowerCase(Locale.ROOT));
     Report report = reader.read(inputs);
     PrintWriter out = spec.commandLine().getOut();
-    switch (chosen) {
-      case TEXT -> out.print(new TextReport(Terminal.wantsColor()).render(report));
-      case JSON -> ReportJson.write(report, reader.duplicates(), out);
-      case MARKDOWN -> out.print(MarkdownReport.render(report));
-      case HTML -> out.print(HtmlReport.render(report));
+    try {
+      switch (chosen) {
+        case TEXT -> out.print(new TextReport(Terminal.wantsColor()).render(report));
+        case JSON -> ReportJson.write(report, reader.duplicates(), out);
+        case MARKDOWN -> out.print(MarkdownReport.render(report));
+        case HTML -> out.print(HtmlReport.render(report));
+      }
+    } catch (OutOfMemoryError e) {
+      // Only JSON is written a finding at a time.
+      throw new InputException(
+          "a report of "
+              + report.entries().size()
+              + " findings does not fit in memory; use --format json, or allow more, as in JAVA_OPTS=-Xmx1g",
+          e);
     }
     out.flush();
     return reader.printProblems(report);
