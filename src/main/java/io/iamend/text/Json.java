@@ -4,13 +4,10 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -18,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON as trees. Field names are a public interface, so they are spelled out, never reflected. */
 public final class Json {
-  private static final ObjectMapper MAPPER =
-      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-
   private Json() {}
 
   public static ObjectNode object() {
@@ -40,7 +34,7 @@ public final class Json {
   /** Parses one JSON value, or throws {@link InputException} with the position of the fault. */
   public static JsonNode parse(String text) {
     try {
-      return MAPPER.readTree(text);
+      return JsonTrees.read(text);
     } catch (JsonProcessingException e) {
       var at = e.getLocation();
       String where =
@@ -50,11 +44,7 @@ public final class Json {
   }
 
   public static String compact(JsonNode node) {
-    try {
-      return MAPPER.writeValueAsString(node);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return JsonTrees.write(node, null);
   }
 
   public static String pretty(JsonNode node) {
@@ -68,11 +58,7 @@ public final class Json {
         new DefaultPrettyPrinter(separators)
             .withObjectIndenter(indenter)
             .withArrayIndenter(indenter);
-    try {
-      return MAPPER.writer(printer).writeValueAsString(node);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return JsonTrees.write(node, printer);
   }
 
   /** The field's text, or null where it is absent, empty or not a scalar. */
