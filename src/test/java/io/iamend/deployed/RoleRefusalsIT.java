@@ -21,7 +21,7 @@ class RoleRefusalsIT {
   private static final String BOUNDARY = IAM + "policy/cluster-boundary";
   private static final String WRITER = "WriterFunction";
   private static final String SECRET =
-      "arn:aws:secretsmanager:us-east-1:123456789012:secret:x-a1B2c3";
+      "arn:aws:secretsmanager:us-east-1:123456789012:secret:";
 
   private static final ResolvedTemplate DEFAULTS = ResolvedTemplate.of("template.yaml");
   private static final ResolvedTemplate FENCED =
@@ -30,13 +30,16 @@ class RoleRefusalsIT {
           "WritablePrincipals=" + IAM + "role/*.prod.example.com," + IAM + "user/capa",
           "RequiredBoundary=" + BOUNDARY);
 
-  /** Every option is on, and writes are as wide as they can be. */
+  /** Slack, GitHub and a member account are on, and writes are as wide as they can be. */
   private static final ResolvedTemplate WIDEST =
       ResolvedTemplate.of(
           "template.yaml",
           "WritablePrincipals=*",
           "AllowWritesWithoutBoundary=true",
-          "MemberAccounts=111122223333");
+          "MemberAccounts=111122223333",
+          "SlackSecretArn=" + SECRET + "slack-a1B2c3",
+          "SlackSigningSecretArn=" + SECRET + "signing-a1B2c3",
+          "GitHubSecretArn=" + SECRET + "github-a1B2c3");
 
   @Test
   void byDefaultNoRoleCanWriteIam() {
