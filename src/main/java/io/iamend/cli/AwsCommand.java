@@ -58,6 +58,7 @@ abstract class AwsCommand implements Callable<Integer> {
 
   /** Says why nothing was done, and gives the exit status for that. */
   final int refuse(String reason) {
+    out().flush();
     err().println("iamend: " + Terminal.line(reason));
     return Main.GAP_OR_REFUSED;
   }

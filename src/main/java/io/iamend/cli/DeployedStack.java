@@ -9,7 +9,10 @@ import io.iamend.remediation.Outcome;
 import io.iamend.remediation.TrackedFinding;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
+import java.time.Duration;
 import java.util.Objects;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import java.util.Optional;
 import java.util.function.Consumer;
 import software.amazon.awssdk.core.SdkBytes;
@@ -110,8 +113,7 @@ final class DeployedStack {
     var payload =
         SdkBytes.fromUtf8String(new CommandSigner(clients, output("StackId")).sign(command));
     InvokeResponse response =
-        clients
-            .build(LambdaClient.builder())
+        lambda()
             .invoke(r -> r.functionName(function).payload(payload));
     var answer = Json.parse(response.payload().asUtf8String());
     if (response.functionError() != null) {
@@ -122,5 +124,15 @@ final class DeployedStack {
                   Objects.toString(Json.text(answer, "errorMessage"), response.functionError())));
     }
     return Outcome.read(answer);
+  }
+
+  /**
+   * Waits longer than a function may run, and never sends twice: the stack would refuse the second
+   * copy of a command that it has carried out.
+   */
+  LambdaClient lambda() {
+    var http = UrlConnectionHttpClient.builder().socketTimeout(Duration.ofSeconds(150)).build();
+    return new AwsClients(clients.region(), clients.credentials(), http, clients.endpoint())
+        .build(LambdaClient.builder().overrideConfiguration(c -> c.retryStrategy(AwsRetryStrategy.doNotRetry())));
   }
 }

@@ -14,7 +14,7 @@ import io.iamend.remediation.TrackedFinding;
 import io.iamend.sandbox.Denials;
 import io.iamend.sandbox.Principals;
 import io.iamend.sandbox.Principals.Principal;
-import io.iamend.sandbox.Processes;
+import io.iamend.sandbox.InProcessCli;
 import io.iamend.sandbox.Sandbox;
 import io.iamend.sandbox.SharedSandbox;
 import io.iamend.testing.Cli;
@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 
-/** The built CLI, against the deployed stack. */
+/** The CLI, against the deployed stack. */
 @ExtendWith(SharedSandbox.class)
 class CommandsIT {
   private final Sandbox sandbox;
@@ -47,19 +47,19 @@ class CommandsIT {
     String id = denied(role);
 
     for (String answer : List.of("", "n\n")) {
-      Cli declined = Processes.iamend(sandbox.environment(), answer, "approve", id);
+      Cli declined = InProcessCli.run(sandbox.environment(), answer, "approve", id);
       assertThat(declined.status()).isEqualTo(1);
       assertThat(declined.out()).contains("\"elasticloadbalancing:SetSecurityGroups\"");
       assertThat(declined.err()).contains("Grant this patch to " + role.arn(), "--yes");
     }
     assertThat(sandbox.findingOf(role).state()).isEqualTo(State.AWAITING_APPROVAL);
 
-    assertThat(done(Processes.iamend(sandbox.environment(), "y\n", "approve", id)).out())
+    assertThat(done(InProcessCli.run(sandbox.environment(), "y\n", "approve", id)).out())
         .contains(id + " is applied");
     assertThat(principals.grantsOf(role)).hasSize(1);
-    assertThat(sandbox.cli("approve", id, "--yes").status()).isEqualTo(1);
+    assertThat(cli("approve", id, "--yes").status()).isEqualTo(1);
 
-    JsonNode shown = done(sandbox.cli("show", id, "--format", "json")).json();
+    JsonNode shown = done(cli("show", id, "--format", "json")).json();
     assertThat(shown.path("state").asText()).isEqualTo("applied");
     assertThat(shown.path("history"))
         .filteredOn(entry -> entry.path("kind").asText().equals("approved"))
@@ -72,7 +72,7 @@ class CommandsIT {
     Principal role = principals.role("ask-capa-outsider");
     var outsider = principals.environmentOf(principals.user("outsider"), sandbox);
 
-    Cli result = Processes.iamend(outsider, "", "approve", denied(role), "--yes");
+    Cli result = InProcessCli.run(outsider, "", "approve", denied(role), "--yes");
 
     assertThat(result.status()).isEqualTo(1);
     assertThat(result.err()).contains("not-an-approver");
@@ -106,7 +106,7 @@ class CommandsIT {
     Principal user = principals.user("ask-capa-self");
 
     Cli result =
-        Processes.iamend(
+        InProcessCli.run(
             principals.environmentOf(user, sandbox), "", "approve", denied(user), "-y");
 
     assertThat(result.status()).isEqualTo(1);
@@ -120,18 +120,18 @@ class CommandsIT {
     var second = principals.environmentOf(principals.user("second-approver"), sandbox);
     String id = denied(role);
 
-    done(sandbox.cli("approve", id, "--yes"));
+    done(cli("approve", id, "--yes"));
     sandbox.settle();
     assertThat(principals.grantsOf(role)).isEmpty();
 
-    assertThat(done(Processes.iamend(second, "", "approve", id, "--yes")).out())
+    assertThat(done(InProcessCli.run(second, "", "approve", id, "--yes")).out())
         .contains("1 of 2: sandbox");
     assertThat(principals.grantsOf(role)).hasSize(1);
   }
 
   @Test
   void aSuggestionCannotBeApproved() {
-    Cli result = sandbox.cli("approve", denied(principals.role("unscoped-capa-1")), "--yes");
+    Cli result = cli("approve", denied(principals.role("unscoped-capa-1")), "--yes");
 
     assertThat(result.status()).isEqualTo(1);
     assertThat(result.err()).contains("no scope covers it");
@@ -143,7 +143,7 @@ class CommandsIT {
     principals.putPolicy(
         user, "filler", Principals.allowing("s3:ListBucket", "arn:aws:s3:::" + "x".repeat(1_900)));
 
-    Cli result = sandbox.cli("approve", denied(user), "--yes");
+    Cli result = cli("approve", denied(user), "--yes");
 
     assertThat(result.status()).isEqualTo(1);
     assertThat(result.err()).contains("is failed", "inline");
@@ -153,7 +153,7 @@ class CommandsIT {
   void aRejectionHoldsWhenTheDenialComesAgain() {
     Principal role = principals.role("ask-capa-rejected");
 
-    done(sandbox.cli("reject", denied(role)));
+    done(cli("reject", denied(role)));
     denied(role);
 
     assertThat(sandbox.findingOf(role).state()).isEqualTo(State.REJECTED);
@@ -165,15 +165,15 @@ class CommandsIT {
     Principal user = principals.user("auto-capa-reverted");
     String id = denied(user);
 
-    assertThat(sandbox.cli("revert", id).status()).isEqualTo(1);
+    assertThat(cli("revert", id).status()).isEqualTo(1);
     assertThat(principals.grantsOf(user)).hasSize(1);
 
-    done(sandbox.cli("revert", id, "--yes"));
+    done(cli("revert", id, "--yes"));
     denied(user);
     assertThat(sandbox.findingOf(user).state()).isEqualTo(State.REVERTED);
     assertThat(principals.grantsOf(user)).isEmpty();
 
-    done(sandbox.cli("approve", id, "--yes"));
+    done(cli("approve", id, "--yes"));
     assertThat(principals.grantsOf(user)).hasSize(1);
   }
 
@@ -187,12 +187,12 @@ class CommandsIT {
         Denials.setSecurityGroups(second));
     assertThat(principals.grantsOf(first)).hasSize(2);
 
-    Cli one = done(sandbox.cli("revert", "--principal", first.arn().toString(), "--yes"));
+    Cli one = done(cli("revert", "--principal", first.arn().toString(), "--yes"));
     assertThat(one.out()).contains(first.name()).doesNotContain(second.name());
     assertThat(principals.grantsOf(first)).isEmpty();
     assertThat(principals.grantsOf(second)).hasSize(1);
 
-    done(sandbox.cli("revert", "--all", "--yes"));
+    done(cli("revert", "--all", "--yes"));
     assertThat(principals.grantsOf(second)).isEmpty();
     assertThat(sandbox.findings().all()).noneMatch(TrackedFinding::canRevert);
   }
@@ -202,7 +202,7 @@ class CommandsIT {
     Principal role = principals.role("ask-capa-muted");
     Instant end = Instant.ofEpochSecond(Instant.now().getEpochSecond()).plus(Duration.ofDays(3));
 
-    done(sandbox.cli("mute", denied(role), "--until", end.toString()));
+    done(cli("mute", denied(role), "--until", end.toString()));
 
     assertThat(sandbox.findingOf(role).mutedUntil()).isEqualTo(end);
   }
@@ -210,13 +210,13 @@ class CommandsIT {
   @Test
   void aPausedStackGrantsNothingUntilItIsResumed() {
     Principal during = principals.role("auto-capa-paused");
-    done(sandbox.cli("pause"));
+    done(cli("pause"));
     try {
       denied(during);
       assertThat(principals.grantsOf(during)).isEmpty();
-      assertThat(done(sandbox.cli("findings")).out()).contains("The stack is paused");
+      assertThat(done(cli("findings")).out()).contains("The stack is paused");
     } finally {
-      done(sandbox.cli("resume"));
+      done(cli("resume"));
     }
 
     Principal after = principals.role("auto-capa-resumed");
@@ -251,7 +251,7 @@ class CommandsIT {
     Principal role = principals.role("ask-capa-escapes");
     sandbox.deliver(Denials.of(role, "s3:GetObject", "arn:aws:s3:::bucket/\u001b[2Jkey"));
 
-    assertThat(done(sandbox.cli("show", sandbox.findingOf(role).id())).out())
+    assertThat(done(cli("show", sandbox.findingOf(role).id())).out())
         .contains("[2Jkey", "State")
         .doesNotContain("\u001b");
   }
@@ -259,7 +259,7 @@ class CommandsIT {
   @Test
   void aMissingStackOrFindingIsNamed() {
     Cli noStack = sandbox.cli("findings", "--stack", "elsewhere");
-    Cli noFinding = sandbox.cli("show", "0123456789abcdef");
+    Cli noFinding = cli("show", "0123456789abcdef");
 
     assertThat(List.of(noStack.status(), noFinding.status())).containsOnly(2);
     assertThat(noStack.err()).contains("no stack \"elsewhere\" in us-east-1");
@@ -290,7 +290,11 @@ class CommandsIT {
 
   private JsonNode listed(String... filters) {
     var args = Stream.concat(Stream.of("findings", "--format", "json"), Stream.of(filters));
-    return done(sandbox.cli(args.toArray(String[]::new))).json();
+    return done(cli(args.toArray(String[]::new))).json();
+  }
+
+  private Cli cli(String... args) {
+    return InProcessCli.run(sandbox, args);
   }
 
   private static Cli done(Cli result) {

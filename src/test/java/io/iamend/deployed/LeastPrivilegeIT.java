@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iamend.sandbox.CallAudit;
 import io.iamend.sandbox.Denials;
+import io.iamend.sandbox.InProcessCli;
 import io.iamend.sandbox.Principals;
 import io.iamend.sandbox.Principals.Principal;
 import io.iamend.sandbox.RecordedCall;
@@ -46,7 +47,7 @@ class LeastPrivilegeIT {
     for (String command :
         List.of("reject " + id, "approve -y " + id, "revert -y " + id, "pause", "resume")) {
       assertTriageCouldNot(
-          () -> assertThat(shared.cli(command.split(" ")).status()).as(command).isZero());
+          () -> assertThat(InProcessCli.run(shared, command.split(" ")).status()).as(command).isZero());
     }
   }
 

@@ -19,7 +19,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import java.util.Map;
 import java.util.Objects;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -61,10 +63,12 @@ public final class Sandbox implements AutoCloseable {
     var user =
         AwsBasicCredentials.create(setting("AWS_ACCESS_KEY_ID"), setting("AWS_SECRET_ACCESS_KEY"));
     clients =
-        AwsClients.at(
-            URI.create(setting("AWS_ENDPOINT_URL")),
+        new AwsClients(
             Region.of(setting("AWS_REGION")),
-            StaticCredentialsProvider.create(user));
+            StaticCredentialsProvider.create(user),
+            // A function's first call includes its JVM's start, and a retry would invoke it twice.
+            UrlConnectionHttpClient.builder().socketTimeout(Duration.ofMinutes(3)).build(),
+            URI.create(setting("AWS_ENDPOINT_URL")));
     template = new ResolvedTemplate(Json.parse(send("GET", "/_sandbox/stack", "")));
   }
 
