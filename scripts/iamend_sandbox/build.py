@@ -2,11 +2,13 @@
 
 import fcntl
 import os
+import platform
 import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import ZipFile
 
 from .basics import CHECKOUT, SandboxError, java, say
 
@@ -14,6 +16,10 @@ TARGET = CHECKOUT / "target"
 CLI_JAR = TARGET / "iamend.jar"
 LAMBDA_JAR = TARGET / "iamend-lambda.jar"
 RUNTIME_CLIENT = TARGET / "runtime-client"
+
+# Left to itself, the runtime client unpacks this library to one fixed path in /tmp, and two JVMs
+# that start together crash on each other's half-written copy.
+NATIVE_CLIENT = "runtime-client.so"
 
 
 @dataclass(frozen=True)
@@ -36,12 +42,23 @@ def prepare(directory: Path, *, build: bool) -> Jars:
             )
         function_jars = [LAMBDA_JAR, *sorted(RUNTIME_CLIENT.glob("*.jar"))]
         copies = [str(shutil.copy(jar, directory)) for jar in function_jars]
+        (directory / NATIVE_CLIENT).write_bytes(_native_client())
         return Jars(Path(shutil.copy(CLI_JAR, directory)), os.pathsep.join(copies))
 
 
 def validation(jars: Jars, config: Path) -> list[str]:
     """The command that checks a configuration file."""
     return [java(), "-XX:TieredStopAtLevel=1", "-jar", str(jars.cli), "validate", "--", str(config)]
+
+
+def _native_client() -> bytes:
+    system = "linux" if platform.libc_ver()[0] == "glibc" else "linux_musl"
+    machine = platform.machine().replace("aarch64", "aarch_64")
+    with ZipFile(RUNTIME_CLIENT / "aws-lambda-java-runtime-interface-client.jar") as jar:
+        try:
+            return jar.read(f"jni/libaws-lambda-jni.{system}-{machine}.so")
+        except KeyError:
+            raise SandboxError(f"the Lambda runtime client has no build for {machine}") from None
 
 
 def _missing() -> bool:

@@ -67,6 +67,9 @@ def _adapted(logical_id: str, resource: Json) -> Json:
         properties.pop("ReceiveMessageWaitTimeSeconds", None)
         if "DelaySeconds" in properties:
             properties["DelaySeconds"] = min(int(properties["DelaySeconds"]), LONGEST_WAIT_SECONDS)
+    elif resource["Type"] == "AWS::IAM::Role":
+        # moto would store them unserialised, and then fail to list the account.
+        properties.pop("Policies", None)
     elif resource["Type"] == "AWS::Events::Rule":
         # moto would send every event to a schedule's targets, and to a disabled rule's.
         if "EventPattern" not in properties or properties.get("State") == "DISABLED":
@@ -86,7 +89,12 @@ def _fill_gaps(stack: Stack, account: Account) -> None:
             account.client("dynamodb").update_continuous_backups(
                 TableName=table["TableName"], PointInTimeRecoverySpecification=recovery
             )
-    for policy in stack.of_type("AWS::IAM::Policy").values():
+    inline_policies = [
+        {**policy, "Roles": [role["RoleName"]]}
+        for role in stack.of_type("AWS::IAM::Role").values()
+        for policy in role.get("Policies", [])
+    ]
+    for policy in (*inline_policies, *stack.of_type("AWS::IAM::Policy").values()):
         for role in policy.get("Roles", []):
             account.client("iam").put_role_policy(
                 RoleName=role,

@@ -12,7 +12,10 @@ from pathlib import Path
 from werkzeug import Request, Response
 
 from .basics import in_background, java
+from .build import NATIVE_CLIENT
 from .serving import json_response, serve
+
+CLIENT_PACKAGE = "com.amazonaws.services.lambda.runtime.api.client"
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Runtime:
         self._outcomes: queue.SimpleQueue[Outcome] = queue.SimpleQueue()
         self.initialised = threading.Event()
         self.usable = True
+        root = launch.environment["LAMBDA_TASK_ROOT"]
         command = [
             java(),
             "-XX:+UseSerialGC",
@@ -53,10 +57,12 @@ class Runtime:
             f"-Xmx{launch.memory_mb}m",
             "--enable-native-access=ALL-UNNAMED",
             "-Dorg.crac.Core.Compat=com.amazonaws.services.lambda.crac",
-            f"-Djava.io.tmpdir={launch.environment['LAMBDA_TASK_ROOT']}",
+            f"-Djava.io.tmpdir={root}",
+            f"-XX:ErrorFile={launch.log.with_suffix('.crash')}",
+            f"-D{CLIENT_PACKAGE}.runtimeapi.NativeClient.JNI={root}/{NATIVE_CLIENT}",
             "-cp",
             launch.classpath,
-            "com.amazonaws.services.lambda.runtime.api.client.AWSLambda",
+            f"{CLIENT_PACKAGE}.AWSLambda",
             launch.handler,
         ]
         with launch.log.open("ab") as log:

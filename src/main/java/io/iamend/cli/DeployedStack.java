@@ -11,11 +11,11 @@ import io.iamend.text.InputException;
 import io.iamend.text.Json;
 import java.time.Duration;
 import java.util.Objects;
-import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
-import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import java.util.Optional;
 import java.util.function.Consumer;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
 import software.amazon.awssdk.services.cloudformation.model.CloudFormationException;
 import software.amazon.awssdk.services.cloudformation.model.Output;
@@ -112,9 +112,7 @@ final class DeployedStack {
     String function = output("ApprovalFunction");
     var payload =
         SdkBytes.fromUtf8String(new CommandSigner(clients, output("StackId")).sign(command));
-    InvokeResponse response =
-        lambda()
-            .invoke(r -> r.functionName(function).payload(payload));
+    InvokeResponse response = lambda().invoke(r -> r.functionName(function).payload(payload));
     var answer = Json.parse(response.payload().asUtf8String());
     if (response.functionError() != null) {
       throw new InputException(
@@ -133,6 +131,8 @@ final class DeployedStack {
   LambdaClient lambda() {
     var http = UrlConnectionHttpClient.builder().socketTimeout(Duration.ofSeconds(150)).build();
     return new AwsClients(clients.region(), clients.credentials(), http, clients.endpoint())
-        .build(LambdaClient.builder().overrideConfiguration(c -> c.retryStrategy(AwsRetryStrategy.doNotRetry())));
+        .build(
+            LambdaClient.builder()
+                .overrideConfiguration(c -> c.retryStrategy(AwsRetryStrategy.doNotRetry())));
   }
 }

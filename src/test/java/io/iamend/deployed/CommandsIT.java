@@ -12,9 +12,9 @@ import io.iamend.remediation.Outcome;
 import io.iamend.remediation.State;
 import io.iamend.remediation.TrackedFinding;
 import io.iamend.sandbox.Denials;
+import io.iamend.sandbox.InProcessCli;
 import io.iamend.sandbox.Principals;
 import io.iamend.sandbox.Principals.Principal;
-import io.iamend.sandbox.InProcessCli;
 import io.iamend.sandbox.Sandbox;
 import io.iamend.sandbox.SharedSandbox;
 import io.iamend.testing.Cli;
@@ -138,7 +138,7 @@ class CommandsIT {
   }
 
   @Test
-  void anApprovalThatCannotBeAppliedIsAFailure() {
+  void anApprovalOfAPatchThatDoesNotFitIsRefused() {
     Principal user = principals.user("ask-capa-no-room");
     principals.putPolicy(
         user, "filler", Principals.allowing("s3:ListBucket", "arn:aws:s3:::" + "x".repeat(1_900)));
@@ -146,7 +146,7 @@ class CommandsIT {
     Cli result = cli("approve", denied(user), "--yes");
 
     assertThat(result.status()).isEqualTo(1);
-    assertThat(result.err()).contains("is failed", "inline");
+    assertThat(result.err()).contains("inline-quota", "lasting fix");
   }
 
   @Test

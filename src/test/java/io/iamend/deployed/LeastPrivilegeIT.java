@@ -47,7 +47,10 @@ class LeastPrivilegeIT {
     for (String command :
         List.of("reject " + id, "approve -y " + id, "revert -y " + id, "pause", "resume")) {
       assertTriageCouldNot(
-          () -> assertThat(InProcessCli.run(shared, command.split(" ")).status()).as(command).isZero());
+          () ->
+              assertThat(InProcessCli.run(shared, command.split(" ")).status())
+                  .as(command)
+                  .isZero());
     }
   }
 

@@ -20,8 +20,7 @@ class RoleRefusalsIT {
   private static final String IAM = "arn:aws:iam::123456789012:";
   private static final String BOUNDARY = IAM + "policy/cluster-boundary";
   private static final String WRITER = "WriterFunction";
-  private static final String SECRET =
-      "arn:aws:secretsmanager:us-east-1:123456789012:secret:";
+  private static final String SECRET = "arn:aws:secretsmanager:us-east-1:123456789012:secret:";
 
   private static final ResolvedTemplate DEFAULTS = ResolvedTemplate.of("template.yaml");
   private static final ResolvedTemplate FENCED =

@@ -29,7 +29,8 @@ public final class InProcessCli {
     List<String> command = new ArrayList<>(List.of(args));
     command.add("--stack=" + environment.get("IAMEND_STACK"));
     InputStream original = System.in;
-    VARIABLES_BY_PROPERTY.forEach((key, variable) -> System.setProperty(key, environment.get(variable)));
+    VARIABLES_BY_PROPERTY.forEach(
+        (key, variable) -> System.setProperty(key, environment.get(variable)));
     System.setIn(new ByteArrayInputStream(input.getBytes(UTF_8)));
     try {
       return Cli.run(command.toArray(String[]::new));
