@@ -23,7 +23,7 @@ class Function:
         self.logical_id = logical_id
         self.started = 0
         self.running = 0
-        self._launch = launch
+        self.launch = launch
         self._slots = threading.Semaphore(CONCURRENCY)
         self._lock = threading.Lock()
         self._idle: list[Runtime] = []
@@ -44,10 +44,10 @@ class Function:
         with self._lock:
             if self._closed or self._all:
                 return
-            runtime = Runtime(self._launch)
+            runtime = Runtime(self.launch)
             self._all.append(runtime)
             self._idle.append(runtime)
-        runtime.initialised.wait(self._launch.timeout_seconds)
+        runtime.initialised.wait(self.launch.timeout_seconds)
 
     def stop(self, *, for_good: bool) -> None:
         with self._lock:
@@ -65,7 +65,7 @@ class Function:
             while self._idle:
                 if (runtime := self._idle.pop()).usable:
                     return runtime
-            self._all.append(Runtime(self._launch))
+            self._all.append(Runtime(self.launch))
             return self._all[-1]
 
     def _give_back(self, runtime: Runtime) -> None:

@@ -75,6 +75,7 @@ class Runtime:
                 # Ctrl-C in an interactive command must not reach the functions.
                 start_new_session=True,
             )
+        self.pid = self._process.pid
         in_background(self._await_exit)
 
     def invoke(self, event: bytes) -> Outcome:

@@ -1,0 +1,1 @@
+"""Storms, start-up and cost, measured on the real functions in the sandbox."""
