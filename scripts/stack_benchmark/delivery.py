@@ -1,4 +1,4 @@
-"""Plays the event queue and its event source mapping, since moto's queue is too slow for a storm."""
+"""Plays the event queue and its source mapping, since the emulated queue is slow in a storm."""
 
 import json
 import uuid

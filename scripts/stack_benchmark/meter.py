@@ -5,11 +5,10 @@ import math
 import threading
 from dataclasses import dataclass
 
-from werkzeug import Request, Response
-
 from iamend_sandbox.basics import Json
 from iamend_sandbox.calls import Call, Caller, Recorder
 from iamend_sandbox.emulator import Emulator
+from werkzeug import Request, Response
 
 READ_UNIT_BYTES = 4_096
 WRITE_UNIT_BYTES = 1_024

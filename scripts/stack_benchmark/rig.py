@@ -9,8 +9,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from werkzeug import Request, Response
-
 from iamend_sandbox import build
 from iamend_sandbox.account import Account
 from iamend_sandbox.basics import ACCOUNT, CHECKOUT, Json, in_background
@@ -26,6 +24,7 @@ from iamend_sandbox.sandbox import OPEN_PARAMETERS, SLACK_APP
 from iamend_sandbox.schedules import schedules_of
 from iamend_sandbox.serving import json_response, serve
 from iamend_sandbox.template import resolve, translate
+from werkzeug import Request, Response
 
 from . import delivery
 from .meter import Meter, MeteredCall

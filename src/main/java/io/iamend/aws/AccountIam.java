@@ -17,6 +17,7 @@ import java.util.Set;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.iam.model.NoSuchEntityException;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 
@@ -40,9 +41,26 @@ public final class AccountIam implements Directory, Grants {
           "UnmodifiableEntity",
           "ValidationError");
 
-  private record Access(IamClient iam, StsClient sts) {
+  private static final class Access {
+    private final AwsClients clients;
+    private final IamClient iam;
+    private @Nullable StsClient sts;
+
     Access(AwsClients clients) {
-      this(clients.iam(), clients.build(StsClient.builder()));
+      this.clients = clients;
+      this.iam = clients.iam();
+    }
+
+    IamClient iam() {
+      return iam;
+    }
+
+    // Few events need STS, and its client would lengthen every start.
+    synchronized StsClient sts() {
+      if (sts == null) {
+        sts = clients.build(StsClient.builder());
+      }
+      return sts;
     }
   }
 

@@ -2,7 +2,6 @@ package io.iamend.config;
 
 import io.iamend.text.InputException;
 import io.iamend.text.Spelling;
-import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,8 +10,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.SafeConstructor;
+import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -21,6 +19,9 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /**
  * A value in the file that knows its line and key, so that every error can name them. Scalars stay
@@ -29,8 +30,10 @@ import org.yaml.snakeyaml.nodes.Tag;
 record Setting(String file, String key, Node node) {
   static Setting root(String yaml, String file) {
     try {
-      Node node =
-          new Yaml(new SafeConstructor(new LoaderOptions())).compose(new StringReader(yaml));
+      // The Yaml facade would also load a constructor and a representer, at every start.
+      var options = new LoaderOptions();
+      var parser = new ParserImpl(new StreamReader(yaml), options);
+      Node node = new Composer(parser, new Resolver(), options).getSingleNode();
       if (node == null) {
         throw new InputException(file + ":1: the file is empty; it must start with `version: 1`");
       }

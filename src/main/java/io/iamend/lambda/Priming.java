@@ -11,6 +11,7 @@ import io.iamend.remediation.Hearing;
 import io.iamend.remediation.Intake;
 import io.iamend.remediation.Writer;
 import io.iamend.text.Json;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -43,6 +44,8 @@ final class Priming {
             throw new IllegalStateException("a rehearsal failed: " + answer);
           }
         }
+        // This loads the STS client, which is built only when it is needed.
+        offline.ports().directory().decode(offline.ports().fence().account(), "priming");
         offline.telemetry().flush();
       }
     } catch (RuntimeException e) {
@@ -71,25 +74,31 @@ final class Priming {
   }
 
   static ObjectNode denial(Wiring offline) {
-    ObjectNode event = Json.object().put("account", offline.ports().fence().account());
+    String account = offline.ports().fence().account();
+    return denial(account, offline.clients().region().id(), offline.clock().instant());
+  }
+
+  static ObjectNode denial(String account, String region, Instant time) {
+    String role = roleArn(account, region);
+    ObjectNode event = Json.object().put("account", account);
     event
         .putObject("detail")
         .put("eventID", "priming")
-        .put("eventTime", offline.clock().instant().toString())
+        .put("eventTime", time.toString())
         .put("eventSource", "ec2.amazonaws.com")
         .put("eventName", "DescribeInstances")
-        .put("awsRegion", offline.clients().region().id())
+        .put("awsRegion", region)
         .put("errorCode", "Client.UnauthorizedOperation")
         .put(
             "errorMessage",
             "User: %s is not authorized to perform: %2$s because no identity-based policy allows the %2$s action"
-                .formatted(roleArn(offline), "ec2:DescribeInstances"))
+                .formatted(role, "ec2:DescribeInstances"))
         .putObject("userIdentity")
         .put("type", "AssumedRole")
         .putObject("sessionContext")
         .putObject("sessionIssuer")
         .put("type", "Role")
-        .put("arn", roleArn(offline));
+        .put("arn", role);
     return event;
   }
 
@@ -113,7 +122,10 @@ final class Priming {
   }
 
   private static String roleArn(Wiring wiring) {
-    String partition = Arn.partitionOf(wiring.clients().region().id());
-    return "arn:" + partition + ":iam::" + wiring.ports().fence().account() + ":role/" + ROLE;
+    return roleArn(wiring.ports().fence().account(), wiring.clients().region().id());
+  }
+
+  private static String roleArn(String account, String region) {
+    return "arn:" + Arn.partitionOf(region) + ":iam::" + account + ":role/" + ROLE;
   }
 }

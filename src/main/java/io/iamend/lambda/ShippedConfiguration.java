@@ -27,6 +27,10 @@ final class ShippedConfiguration implements Supplier<Configuration> {
     this.file = file;
   }
 
+  static ShippedConfiguration fromEnvironment() {
+    return new ShippedConfiguration(System.getenv("IAMEND_CONFIG"));
+  }
+
   @Override
   public synchronized Configuration get() {
     if (loaded == null) {

@@ -25,7 +25,7 @@ public final class TriageHandler extends JsonHandler {
   private static final int LONGEST_REASON = 500;
 
   public TriageHandler() {
-    this(Wiring.fromEnvironment());
+    this(HeadStart.beside(ShippedConfiguration.fromEnvironment(), Wiring::fromEnvironment));
   }
 
   TriageHandler(Wiring wiring) {

@@ -80,11 +80,14 @@ final class Wiring {
   }
 
   static Wiring fromEnvironment() {
-    Map<String, String> environment = System.getenv();
+    return fromEnvironment(ShippedConfiguration.fromEnvironment());
+  }
+
+  static Wiring fromEnvironment(Supplier<Configuration> configuration) {
     return new Wiring(
-        environment,
+        System.getenv(),
         AwsClients.fromEnvironment(),
-        new ShippedConfiguration(environment.get("IAMEND_CONFIG")),
+        configuration,
         System.out,
         InstantSource.system());
   }

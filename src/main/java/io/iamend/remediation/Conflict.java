@@ -1,8 +1,8 @@
 package io.iamend.remediation;
 
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
@@ -30,7 +30,8 @@ final class Conflict extends RuntimeException {
         if (attempt == ATTEMPTS) {
           throw e;
         }
-        LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(attempt * BACKOFF_NANOS));
+        // Workers restored from one snapshot would share any other seed, and collide again.
+        LockSupport.parkNanos(new SecureRandom().nextLong(attempt * BACKOFF_NANOS));
       }
     }
   }
