@@ -27,8 +27,9 @@ from .rig import TRIAGE, Rig
 
 MOST_TIMES_MINIMAL = 1.3
 MOST_TIMES_WARM = 3
-# A round's warm time is the median of the last five of these.
-LATER_EVENTS = 10
+# The compiler is still at work for the first few dozen events, which would flatter the ratio.
+WARM_UP_EVENTS = 100
+WARM_EVENTS = 9
 INITIALIZATION = "AWS_LAMBDA_INITIALIZATION_TYPE"
 
 
@@ -47,6 +48,7 @@ class Course:
         self.call_sequences: set[tuple[str, ...]] = set()
 
     def event(self) -> list[delivery.Message]:
+        _empty_findings(self._rig)
         self._roles += 1
         role = self._rig.create_role(f"nodes.start-{self._roles}.auto.example.com")
         return delivery.messages([denials.one(role)])
@@ -82,11 +84,9 @@ def run(rig: Rig, sizes: Sizes, bounds: Bounds) -> None:
     calls_while_priming = 0
     load = os.getloadavg()[0]
     # This loads the emulator's services and fills the page cache.
-    _empty_findings(rig)
     for launch in (minimal, unprimed):
         course.cold(launch)
     for _ in range(sizes.rounds):
-        _empty_findings(rig)
         baseline.append(course.cold(minimal))
         cold.append(course.cold(unprimed))
         before = len(rig.calls)
@@ -94,7 +94,8 @@ def run(rig: Rig, sizes: Sizes, bounds: Bounds) -> None:
             runtime.initialised.wait()
             calls_while_priming += len(rig.calls) - before
             first.append(course.next_event(runtime))
-            later = [course.next_event(runtime) for _ in range(LATER_EVENTS)][-5:]
+            later = [course.next_event(runtime) for _ in range(WARM_UP_EVENTS + WARM_EVENTS)]
+            del later[:WARM_UP_EVENTS]
         wall, cpu = [each.wall for each in later], [each.cpu for each in later]
         warm.append(Timing(statistics.median(wall), statistics.median(cpu)))
 

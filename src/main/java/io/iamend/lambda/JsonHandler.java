@@ -44,9 +44,14 @@ public abstract class JsonHandler implements RequestStreamHandler, Resource {
   /** Payloads that take this handler down its usual paths, for {@link Priming}. */
   abstract List<String> rehearsals(Wiring offline);
 
+  /** A few rounds load the classes. It takes dozens to have them compiled. */
+  int primingRounds() {
+    return 3;
+  }
+
   @Override
   public void beforeCheckpoint(org.crac.Context<? extends Resource> context) {
-    Priming.run(wiring, assemble, this::rehearsals);
+    Priming.run(wiring, primingRounds(), assemble, this::rehearsals);
   }
 
   @Override

@@ -6,24 +6,20 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.text.Json;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.net.URLEncoder;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import software.amazon.awssdk.http.AbortableInputStream;
-import software.amazon.awssdk.http.ExecutableHttpRequest;
-import software.amazon.awssdk.http.HttpExecuteRequest;
-import software.amazon.awssdk.http.HttpExecuteResponse;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpClient;
-import software.amazon.awssdk.http.SdkHttpResponse;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.utils.BinaryUtils;
+import software.amazon.awssdk.utils.Md5Utils;
 
-/** An HTTP client that answers from memory, just well enough for {@link Priming}. */
-final class OfflineAws implements SdkHttpClient {
+/** Answers AWS calls from memory, just well enough for {@link Priming}. */
+final class OfflineAws {
   private static final Pattern ACTION = Pattern.compile("(?:^|&)Action=(\\w+)");
   private static final String POLICY =
       URLEncoder.encode(
@@ -37,38 +33,16 @@ final class OfflineAws implements SdkHttpClient {
     this.roleArn = roleArn;
   }
 
-  @Override
-  public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {
-    return new ExecutableHttpRequest() {
-      @Override
-      public HttpExecuteResponse call() throws IOException {
-        String body;
-        try (InputStream in = request.contentStreamProvider().orElseThrow().newStream()) {
-          body = new String(in.readAllBytes(), UTF_8);
-        }
-        String answer =
-            request
-                .httpRequest()
-                .firstMatchingHeader("X-Amz-Target")
-                .map(target -> json(target.substring(target.indexOf('.') + 1), Json.parse(body)))
-                .orElseGet(() -> xml(body));
-        return HttpExecuteResponse.builder()
-            .response(SdkHttpResponse.builder().statusCode(200).build())
-            .responseBody(
-                AbortableInputStream.create(new ByteArrayInputStream(answer.getBytes(UTF_8))))
-            .build();
-      }
-
-      @Override
-      public void abort() {
-        // There is no connection to close.
-      }
-    };
+  /** The SDK's own HTTP client, on connections that lead here. */
+  SdkHttpClient client() {
+    return UrlConnectionHttpClient.create(uri -> new OfflineConnection(this::answer));
   }
 
-  @Override
-  public void close() {
-    items.clear();
+  /** {@code target} names a JSON service's operation; the others take a form and answer in XML. */
+  private String answer(@Nullable String target, String body) {
+    return target == null
+        ? xml(body)
+        : json(target.substring(target.indexOf('.') + 1), Json.parse(body));
   }
 
   private String json(String operation, JsonNode request) {
@@ -93,7 +67,18 @@ final class OfflineAws implements SdkHttpClient {
       }
       case "GetSecretValue" -> answer.put("SecretString", "priming");
       case "TransactWriteItems" -> request.path("TransactItems").forEach(this::write);
-      default -> answer.putArray("Successful");
+      case "SendMessageBatch" -> {
+        ArrayNode sent = answer.putArray("Successful");
+        for (JsonNode entry : request.path("Entries")) {
+          byte[] md5 = Md5Utils.computeMD5Hash(entry.path("MessageBody").asText().getBytes(UTF_8));
+          sent.addObject()
+              .put("Id", entry.path("Id").asText())
+              .put("MD5OfMessageBody", BinaryUtils.toHex(md5));
+        }
+      }
+      default -> {
+        // An empty answer is a success.
+      }
     }
     return Json.compact(answer);
   }
@@ -116,14 +101,19 @@ final class OfflineAws implements SdkHttpClient {
     String result =
         switch (action) {
           case "GetRole" ->
-              "<Role><Arn>%s</Arn><RoleName>%s</RoleName><RoleId>AROAPRIMING</RoleId>%s</Role>"
-                  .formatted(
-                      roleArn, Priming.ROLE, "<CreateDate>2020-01-01T00:00:00Z</CreateDate>");
+              """
+              <Role><Arn>%s</Arn><RoleName>%s</RoleName><RoleId>AROAPRIMING</RoleId>
+                <CreateDate>2020-01-01T00:00:00.5Z</CreateDate><RoleLastUsed/>
+                <MaxSessionDuration>3600</MaxSessionDuration>
+                <Tags><member><Key>Name</Key><Value>priming</Value></member></Tags></Role>
+              """
+                  .formatted(roleArn, Priming.ROLE);
+          case "ListAttachedRolePolicies" -> "<AttachedPolicies/><IsTruncated>false</IsTruncated>";
           case "ListRolePolicies" -> "<PolicyNames><member>own</member></PolicyNames>";
           case "GetRolePolicy" -> "<PolicyDocument>" + POLICY + "</PolicyDocument>";
           case "GetCallerIdentity" -> "<Arn>" + roleArn + "</Arn>";
           default -> "";
         };
-    return "<%1$sResponse><%1$sResult>%2$s</%1$sResult></%1$sResponse>".formatted(action, result);
+    return "<%1$sResponse xmlns=\"priming\"><%1$sResult>%2$s</%1$sResult></%1$sResponse>".formatted(action, result);
   }
 }

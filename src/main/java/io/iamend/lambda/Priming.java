@@ -14,7 +14,15 @@ import io.iamend.text.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProviderChain;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.auth.credentials.ContainerCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.EnvironmentVariableCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.InstanceProfileCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.SystemPropertyCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.WebIdentityTokenFileCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 
 /**
@@ -24,18 +32,18 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
  */
 final class Priming {
   static final String ROLE = "nodes.priming.k8s.local";
-  private static final int ROUNDS = 3;
 
   private Priming() {}
 
   static void run(
       Wiring real,
+      int rounds,
       Function<Wiring, Function<String, JsonNode>> assemble,
       Function<Wiring, List<String>> payloads) {
     try {
       Catalog catalog = real.configuration().catalog();
       catalog.profileNames().forEach(catalog::profile);
-      for (int round = 0; round < ROUNDS; round++) {
+      for (int round = 0; round < rounds; round++) {
         Wiring offline = offline(real, catalog);
         Function<String, JsonNode> work = assemble.apply(offline);
         for (String payload : payloads.apply(offline)) {
@@ -67,10 +75,23 @@ final class Priming {
     var clients =
         new AwsClients(
             real.clients().region(),
-            StaticCredentialsProvider.create(AwsBasicCredentials.create("priming", "priming")),
-            new OfflineAws(role),
+            madeUpCredentials(),
+            new OfflineAws(role).client(),
             null);
     return real.rehearsal(clients, () -> configuration, role);
+  }
+
+  // The first provider always answers. The others are the default chain's, here only to be loaded.
+  private static AwsCredentialsProvider madeUpCredentials() {
+    var madeUp = AwsSessionCredentials.create("priming", "priming", "priming");
+    return AwsCredentialsProviderChain.of(
+        StaticCredentialsProvider.create(madeUp),
+        SystemPropertyCredentialsProvider.create(),
+        EnvironmentVariableCredentialsProvider.create(),
+        WebIdentityTokenFileCredentialsProvider.create(),
+        ProfileCredentialsProvider.create(),
+        ContainerCredentialsProvider.create(),
+        InstanceProfileCredentialsProvider.create());
   }
 
   static ObjectNode denial(Wiring offline) {

@@ -107,6 +107,11 @@ public final class TriageHandler extends JsonHandler {
   }
 
   @Override
+  int primingRounds() {
+    return 60;
+  }
+
+  @Override
   List<String> rehearsals(Wiring offline) {
     return List.of(Priming.sqsEvent(Json.compact(Priming.denial(offline))));
   }

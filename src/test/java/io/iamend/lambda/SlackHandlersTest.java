@@ -85,7 +85,7 @@ class SlackHandlersTest {
         .forEach(name -> environment.put("IAMEND_" + name, name));
     return new Wiring(
         environment,
-        new AwsClients(Region.US_EAST_1, credentials, new OfflineAws("unused"), null),
+        new AwsClients(Region.US_EAST_1, credentials, new OfflineAws("unused").client(), null),
         new ShippedConfiguration("config/iamend.yaml"),
         new PrintStream(log, true, UTF_8),
         InstantSource.system());
