@@ -204,7 +204,7 @@ Resources:
     Type: AWS::SQS::Queue
     Properties:
       SqsManagedSseEnabled: true
-      VisibilityTimeout: 365
+      VisibilityTimeout: 370
       MessageRetentionPeriod: 345600
       RedrivePolicy:
         deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
@@ -438,7 +438,8 @@ Resources:
           Properties:
             Queue: !GetAtt EventQueue.Arn
             BatchSize: 100
-            MaximumBatchingWindowInSeconds: 2
+            # Calls are made per batch, so a storm is cheap only if its batches have time to fill.
+            MaximumBatchingWindowInSeconds: 10
             FunctionResponseTypes: [ReportBatchItemFailures]
             ScalingConfig: {MaximumConcurrency: 4}
 

@@ -114,6 +114,7 @@ final class OfflineAws {
           case "GetCallerIdentity" -> "<Arn>" + roleArn + "</Arn>";
           default -> "";
         };
-    return "<%1$sResponse xmlns=\"priming\"><%1$sResult>%2$s</%1$sResult></%1$sResponse>".formatted(action, result);
+    return "<%1$sResponse xmlns=\"priming\"><%1$sResult>%2$s</%1$sResult></%1$sResponse>"
+        .formatted(action, result);
   }
 }

@@ -21,9 +21,9 @@ import software.amazon.awssdk.auth.credentials.ContainerCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.EnvironmentVariableCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.InstanceProfileCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.SystemPropertyCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.WebIdentityTokenFileCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 
 /**
  * Runs a handler before the snapshot, so that its classes are loaded and compiled in it. The run
@@ -74,10 +74,7 @@ final class Priming {
     Configuration configuration = ConfigurationReader.parse(yaml, "priming", catalog);
     var clients =
         new AwsClients(
-            real.clients().region(),
-            madeUpCredentials(),
-            new OfflineAws(role).client(),
-            null);
+            real.clients().region(), madeUpCredentials(), new OfflineAws(role).client(), null);
     return real.rehearsal(clients, () -> configuration, role);
   }
 
