@@ -71,17 +71,22 @@ public final class PolicyValues {
         if (statement.appliesTo(permission.action())) {
           pair(permission.resources(), statement.resources(), pairs);
           for (Condition needed : permission.conditions()) {
-            statement.conditions().stream()
-                .filter(
-                    test ->
-                        test.operator().equals(needed.operator())
-                            && test.key().equalsIgnoreCase(needed.key()))
-                .forEach(test -> pair(needed.values(), test.values(), pairs));
+            statement.conditions().forEach(test -> pair(needed, test, pairs));
           }
         }
       }
     }
     return pairs;
+  }
+
+  private static void pair(Condition needed, Condition test, List<Pair> pairs) {
+    if (test.operator().equals(needed.operator())) {
+      // An ownership tag has the cluster's name in its key.
+      pair(List.of(needed.key()), List.of(test.key()), pairs);
+      if (test.key().equalsIgnoreCase(needed.key())) {
+        pair(needed.values(), test.values(), pairs);
+      }
+    }
   }
 
   private static void pair(List<String> templates, List<String> texts, List<Pair> pairs) {

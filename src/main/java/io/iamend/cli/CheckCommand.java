@@ -63,8 +63,7 @@ final class CheckCommand implements Callable<Integer> {
     Holdings read = holdings(stated);
     Holdings held = options.boundary() ? read.asBoundary() : read;
     Bindings known = held.bindings().with(Variable.CLUSTER, cluster(stated));
-    Bindings values =
-        PolicyValues.complete(known, stated.profile().permissions(), held.statements());
+    Bindings values = PolicyValues.complete(known, planner.templates(), held.statements());
     var check = new Check(planner.needs(values), held, stated.bindings(), options.boundary());
 
     for (String notice : check.notices()) {

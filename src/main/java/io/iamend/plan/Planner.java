@@ -2,6 +2,7 @@ package io.iamend.plan;
 
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Catalog;
+import io.iamend.catalog.Permission;
 import io.iamend.catalog.Phase;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Variable;
@@ -69,6 +70,16 @@ public final class Planner {
       notices.add("With this spec, kops creates no role for " + profile.name() + ".");
     }
     return needs.noting(notices);
+  }
+
+  /** The forms in which a policy of this shape can hold the cluster's name and other values. */
+  public List<Permission> templates() {
+    if (!shape.tight()) {
+      return profile.permissions();
+    }
+    // Some limits exist only for a named cluster. They keep its placeholder, so any name will do.
+    Needs named = needs(Bindings.NONE.with(Variable.CLUSTER, "any"));
+    return Stream.concat(profile.permissions().stream(), named.permissions().stream()).toList();
   }
 
   public Plan policies() {

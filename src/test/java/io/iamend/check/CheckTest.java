@@ -33,7 +33,9 @@ class CheckTest {
   @ValueSource(
       strings = {
         "kops/control-plane", "kops/operator", "kops/karpenter", "kops/dns-controller",
-        "capa/controllers", "capa/control-plane", "capa/node", "kops/node --feature gossip"
+        "capa/controllers", "capa/control-plane", "capa/node", "kops/node --feature gossip",
+        "kops/karpenter --tight", "kops/control-plane --tight", "kops/operator --tight",
+        "capa/controllers --tight", "capa/control-plane --tight", "capa/node --tight"
       })
   void passesWhatPolicyPrintsAndTakesItsValuesFromIt(String profile) throws IOException {
     for (String format : List.of("json", "cloudformation")) {
@@ -42,6 +44,15 @@ class CheckTest {
       assertThat(result.status()).as(result.err() + result.out()).isZero();
       assertThat(result.json().path("excess")).isEmpty();
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"capa/controllers", "capa/control-plane", "capa/node"})
+  void findsNoClusterInATightPolicyThatServesAllOfThem(String profile) throws IOException {
+    Cli result = check(profile + " --tight", run("policy " + profile + " --tight").out());
+
+    assertThat(result.status()).as(result.out()).isZero();
+    assertThat(result.json().path("values").has("cluster")).isFalse();
   }
 
   @Test
