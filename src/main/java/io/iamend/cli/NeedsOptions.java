@@ -8,6 +8,7 @@ import io.iamend.catalog.Variable;
 import io.iamend.config.ConfigurationReader;
 import io.iamend.plan.Planner;
 import io.iamend.plan.Selection;
+import io.iamend.policy.Arn;
 import io.iamend.text.Coded;
 import io.iamend.text.InputException;
 import java.nio.file.Path;
@@ -15,12 +16,18 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The profile and the flags that {@code policy} and {@code check} share. */
 final class NeedsOptions {
+  private static final List<String> PARTITIONS = List.of("aws", "aws-cn", "aws-us-gov");
+
+  /** The isolated and sovereign clouds, whose regions iamend does not know. */
+  private static final Pattern SEPARATE_PARTITIONS = Pattern.compile("aws-(iso(-[a-z])?|eusc)");
+
   private final Map<Variable, @Nullable String> values = new EnumMap<>(Variable.class);
 
   @Parameters(
@@ -195,6 +202,22 @@ final class NeedsOptions {
         throw e.in(given.getKey().flag());
       }
     }
+    bindings.get(Variable.PARTITION).ifPresent(this::requireRealPartition);
     return bindings;
+  }
+
+  /** IAM would take a policy for the wrong partition, and it would allow nothing. */
+  private void requireRealPartition(String partition) {
+    if (!PARTITIONS.contains(partition) && !SEPARATE_PARTITIONS.matcher(partition).matches()) {
+      throw new InputException("unknown partition \"%s\". Valid: %s".formatted(partition, String.join(", ", PARTITIONS)));
+    }
+    String region = values.get(Variable.REGION);
+    if (region != null
+        && PARTITIONS.contains(partition)
+        && !Arn.partitionOf(region).equals(partition)) {
+      throw new InputException(
+          "--region %s is in the partition %s, not in %s"
+              .formatted(region, Arn.partitionOf(region), partition));
+    }
   }
 }

@@ -53,6 +53,21 @@ class PolicyCommandTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "--partition=aws-gov | unknown partition",
+        "--partition=aws-cn --region=us-east-1 | us-east-1 is in the partition aws, not in aws-cn",
+        "--partition=aws --region=us-gov-west-1 | is in the partition aws-us-gov, not in aws"
+      })
+  void refusesAPartitionWhoseArnsWouldMatchNothing(String flags, String cause) {
+    Cli run = Cli.run(("policy capa/node " + flags).split(" "));
+
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains(cause);
+  }
+
   @Test
   void everyValueThatCanBeAskedForHasItsFlag() {
     assertThat(Cli.run("policy", "--help").out())
