@@ -1,6 +1,5 @@
 package io.iamend.denial.log;
 
-import io.iamend.denial.Caller;
 import io.iamend.denial.Cause;
 import io.iamend.denial.Denial;
 import io.iamend.denial.DenialMessage;
@@ -72,7 +71,7 @@ final class ErrorReader {
         RequestContext.UNKNOWN,
         stated.blockingPolicy(),
         encoded,
-        hints(setting, stated.caller(), implied),
+        hints(setting, new LoggedCaller(stated.caller(), writtenCaller(error)), implied),
         occurrence(setting, message));
   }
 
@@ -86,19 +85,26 @@ final class ErrorReader {
         decoded.context(),
         decoded.blockingPolicy(),
         null,
-        hints(setting, decoded.caller(), ImpliedCall.UNKNOWN),
+        hints(setting, new LoggedCaller(decoded.caller(), ""), ImpliedCall.UNKNOWN),
         occurrence(setting, null));
   }
 
   /** The error in AWS's own form, without the text before it, which may end another error. */
   private static String sentence(AwsError error) {
+    String after = error.after();
+    return after.startsWith("is not") ? "User: " + writtenCaller(error) + " " + after : after;
+  }
+
+  private static String writtenCaller(AwsError error) {
+    if (!error.after().startsWith("is not")) {
+      return "";
+    }
     String lead = error.lead().stripTrailing();
     int start = lead.lastIndexOf(' ') + 1;
     for (Matcher label = CALLER_LABEL.matcher(lead); label.find(); ) {
       start = label.end();
     }
-    String after = error.after();
-    return after.startsWith("is not") ? "User: " + lead.substring(start) + " " + after : after;
+    return lead.substring(start);
   }
 
   /** The action, resource or encoded message that the text ends with; otherwise empty. */
@@ -118,19 +124,22 @@ final class ErrorReader {
     return stated == Cause.UNSTATED && federation ? Cause.TRUST_POLICY : stated;
   }
 
-  private static Hints hints(Setting setting, Caller caller, ImpliedCall implied) {
+  private static Hints hints(Setting setting, LoggedCaller caller, ImpliedCall implied) {
     Program program = setting.program();
-    if (program != null && !Programs.fits(program, caller)) {
-      program = null;
+    String profile = caller.profileByRedactedName();
+    String sign = null;
+    if (profile != null) {
+      sign = "what is left of the role's name is that of " + profile;
+    } else if (program != null && (!program.pod() || caller.mayBeAddOn())) {
+      profile = program.profile();
+      sign = "the log reads like that of " + program.name();
     }
     String evidence =
-        Stream.of(
-                program == null ? null : "the log reads like that of " + program.name(),
-                implied.evidence())
+        Stream.of(sign, implied.evidence())
             .filter(Objects::nonNull)
             .collect(Collectors.joining(", and "));
     return new Hints(
-        program == null ? null : program.profile(),
+        profile,
         setting.cluster(),
         evidence.isEmpty() ? null : evidence,
         implied.action() != null);

@@ -1,6 +1,5 @@
 package io.iamend.denial.log;
 
-import io.iamend.denial.Caller;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -179,18 +178,6 @@ final class Programs {
     boolean controlPlane =
         text.contains("/igconfig/master/") || text.contains("/igconfig/control-plane/");
     return NODEUP.equals(program) && controlPlane ? CONTROL_PLANE : program;
-  }
-
-  /**
-   * Whether the program's profile can be this caller's. A pod on an instance's role has fallen back
-   * from its own, and an add-on under a role of EKS's is not kops's.
-   */
-  static boolean fits(Program program, Caller caller) {
-    if (caller instanceof Caller.Iam iam && program.pod()) {
-      return iam.credentials() != Caller.Credentials.INSTANCE_PROFILE
-          && !iam.arn().name().toLowerCase(Locale.ROOT).contains("eks");
-    }
-    return true;
   }
 
   private static Program host(String profile, String name, String... marks) {
