@@ -9,6 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Rebuilds a CloudTrail record from a table's row, however the table spells its columns. */
 final class Columns {
@@ -25,6 +27,12 @@ final class Columns {
           "responseElements",
           "eventID",
           "recipientAccountId");
+
+  /** Only at the message's start, since a resource's name can hold the same words. */
+  private static final Pattern CALLER_IN_MESSAGE =
+      Pattern.compile(
+          "(?:You are not authorized to perform this operation\\. )?"
+              + "User: (arn:\\S++) is not authorized");
 
   private Columns() {}
 
@@ -94,13 +102,17 @@ final class Columns {
     if (arn.isEmpty()) {
       arn = user.startsWith("arn:") ? user : userArn(row, user);
     }
+    if (arn.isEmpty()) {
+      Matcher named = CALLER_IN_MESSAGE.matcher(cell(row, "errormessage"));
+      arn = named.lookingAt() ? named.group(1) : "";
+    }
     ObjectNode identity = Json.object().put("arn", arn);
     identity.putObject("sessionContext").putObject("sessionIssuer").put("arn", issuer);
     // The console shows a role's session name as the user name, and never the role.
     boolean session =
         cell(row, "awsaccesskey").startsWith("ASIA") || user.matches("i-\\p{XDigit}+|\\d+");
     String type = cell(row, "useridentitytype");
-    String guessed = issuer.isEmpty() ? "IAMUser" : "AssumedRole";
+    String guessed = issuer.isEmpty() && !arn.contains(":assumed-role/") ? "IAMUser" : "AssumedRole";
     return identity
         .put("type", type.isEmpty() ? guessed : type)
         .put("userName", session ? "" : user);

@@ -33,6 +33,10 @@ enum Format {
     if (isBinary(head)) {
       return BINARY;
     }
+    // No log starts so, and as one it would be reported to hold no denials.
+    if (new Skimmer(window.words).skim(window.bytes, start) == Skimmer.Outcome.TOO_DEEP) {
+      return JSON;
+    }
     boolean mentionsRecord = mentionsRecord(head);
     if (startsAsJson(head)) {
       return mentionsRecord || Wrappers.START.matcher(head).lookingAt() ? JSON : LOG;

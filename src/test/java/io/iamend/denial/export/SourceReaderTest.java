@@ -13,6 +13,8 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.iamend.denial.Caller;
+import io.iamend.denial.Denial;
+import io.iamend.denial.Callers;
 import io.iamend.denial.CloudTrailRecords;
 import io.iamend.testing.Collected;
 import io.iamend.testing.TrailRecords;
@@ -281,6 +283,29 @@ class SourceReaderTest {
     assertThat(result.problems).hasSize(2);
     assertThat(result.problems.get(0)).contains("line 2", "larger than 4 MiB");
     assertThat(result.problems.get(1)).contains("line 3", "nested more than 200");
+  }
+
+  @Test
+  void refusesDeepNestingThatHoldsNoRecord() {
+    for (String deep :
+        List.of(
+            "[".repeat(100_000),
+            "[".repeat(100_000) + "]".repeat(100_000),
+            "{\"a\":".repeat(1_000) + 1 + "}".repeat(1_000))) {
+      assertThat(read(deep).problems).singleElement().asString().contains("nested more than");
+    }
+  }
+
+  @Test
+  void aTableWithoutAnIdentityTakesTheCallerFromTheMessage() {
+    String row =
+        "ec2.amazonaws.com,DescribeVpcs,AccessDenied,"
+            + TrailRecords.missingAllow("ec2:DescribeVpcs");
+
+    assertThat(read("eventsource,eventname,errorcode,errormessage\n" + row).denials)
+        .singleElement()
+        .extracting(Denial::caller)
+        .isEqualTo(Callers.fromArn(TrailRecords.SESSION));
   }
 
   @Test
