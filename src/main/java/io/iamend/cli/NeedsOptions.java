@@ -209,7 +209,9 @@ final class NeedsOptions {
   /** IAM would take a policy for the wrong partition, and it would allow nothing. */
   private void requireRealPartition(String partition) {
     if (!PARTITIONS.contains(partition) && !SEPARATE_PARTITIONS.matcher(partition).matches()) {
-      throw new InputException("unknown partition \"%s\". Valid: %s".formatted(partition, String.join(", ", PARTITIONS)));
+      throw new InputException(
+          "unknown partition \"%s\". Valid: %s"
+              .formatted(partition, String.join(", ", PARTITIONS)));
     }
     String region = values.get(Variable.REGION);
     if (region != null

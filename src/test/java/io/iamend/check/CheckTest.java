@@ -32,10 +32,20 @@ class CheckTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "kops/control-plane", "kops/operator", "kops/karpenter", "kops/dns-controller",
-        "capa/controllers", "capa/control-plane", "capa/node", "kops/node --feature gossip",
-        "kops/karpenter --tight", "kops/control-plane --tight", "kops/operator --tight",
-        "capa/controllers --tight", "capa/control-plane --tight", "capa/node --tight"
+        "kops/control-plane",
+        "kops/operator",
+        "kops/karpenter",
+        "kops/dns-controller",
+        "capa/controllers",
+        "capa/control-plane",
+        "capa/node",
+        "kops/node --feature gossip",
+        "kops/karpenter --tight",
+        "kops/control-plane --tight",
+        "kops/operator --tight",
+        "capa/controllers --tight",
+        "capa/control-plane --tight",
+        "capa/node --tight"
       })
   void passesWhatPolicyPrintsAndTakesItsValuesFromIt(String profile) throws IOException {
     for (String format : List.of("json", "cloudformation")) {

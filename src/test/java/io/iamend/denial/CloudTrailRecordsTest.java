@@ -17,6 +17,7 @@ import io.iamend.text.InputException;
 import io.iamend.text.Json;
 import io.iamend.text.TextFiles;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -208,6 +209,24 @@ class CloudTrailRecordsTest {
     assertThat(denial.context().lookup("aws:RequestTag/a")).contains(List.of("1"));
     assertThat(denial.context().lookup("ec2:CreateAction")).contains(List.of("RunInstances"));
     assertThat(denial.context().lookup("aws:ResourceTag/a")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ec2, RunInstances, eu-west-1, ec2.amazonaws.com",
+    "ec2, AssociateIamInstanceProfile, cn-north-1, ec2.amazonaws.com.cn",
+    "ec2, CreateFlowLogs, eu-west-1,",
+    "eks, CreateCluster, eu-west-1,"
+  })
+  void onlyACallThatGivesAnInstanceItsRolePassesItToEc2(
+      String service, String operation, String region, String passedTo) {
+    ObjectNode record =
+        bare(service, operation)
+            .put("awsRegion", region)
+            .put("errorMessage", missingAllow("iam:PassRole"));
+
+    assertThat(read(record).context().lookup("iam:PassedToService").map(values -> values.get(0)))
+        .isEqualTo(Optional.ofNullable(passedTo));
   }
 
   @Test

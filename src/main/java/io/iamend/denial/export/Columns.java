@@ -112,7 +112,8 @@ final class Columns {
     boolean session =
         cell(row, "awsaccesskey").startsWith("ASIA") || user.matches("i-\\p{XDigit}+|\\d+");
     String type = cell(row, "useridentitytype");
-    String guessed = issuer.isEmpty() && !arn.contains(":assumed-role/") ? "IAMUser" : "AssumedRole";
+    String guessed =
+        issuer.isEmpty() && !arn.contains(":assumed-role/") ? "IAMUser" : "AssumedRole";
     return identity
         .put("type", type.isEmpty() ? guessed : type)
         .put("userName", session ? "" : user);

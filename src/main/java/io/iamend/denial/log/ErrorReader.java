@@ -139,10 +139,7 @@ final class ErrorReader {
             .filter(Objects::nonNull)
             .collect(Collectors.joining(", and "));
     return new Hints(
-        profile,
-        setting.cluster(),
-        evidence.isEmpty() ? null : evidence,
-        implied.action() != null);
+        profile, setting.cluster(), evidence.isEmpty() ? null : evidence, implied.action() != null);
   }
 
   private static Denial.Occurrence occurrence(Setting setting, @Nullable String message) {
