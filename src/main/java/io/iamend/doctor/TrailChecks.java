@@ -116,7 +116,7 @@ final class TrailChecks {
                 shared ? "; start it from the organization's management account" : ""),
         Fixes.command(
             "aws cloudtrail start-logging --name",
-            trail.trailARN(),
+            shared ? trail.trailARN() : trail.name(),
             "--region",
             trail.homeRegion()));
   }

@@ -146,8 +146,9 @@ class MonitoringTemplateIT {
           .allMatch(name -> deploying.contains("`" + name + "`"));
     }
     assertThat(FULL.ofType("AWS::CloudWatch::Alarm").keySet()).allMatch(operating::contains);
+    String events = TextFiles.read(Path.of("docs/events.md"));
     assertThat(emitted(Metric.values()))
-        .allMatch(metric -> operating.contains("`" + metric.split(" ", -1)[1] + "`"));
+        .allMatch(metric -> events.contains("`" + metric.split(" ", -1)[1] + "`"));
   }
 
   /** Each as "namespace name dimension value". */

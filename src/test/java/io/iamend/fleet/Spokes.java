@@ -34,6 +34,11 @@ final class Spokes {
     ObjectNode template = Json.object();
     JsonNode resources = resolve(account, region, parameters).json().path("Resources");
     resources.forEach(resource -> ((ObjectNode) resource).remove("Condition"));
+    // moto would store a role's documents in Python's notation.
+    for (JsonNode role : resources.findParents("AssumeRolePolicyDocument")) {
+      asText(role, "AssumeRolePolicyDocument");
+      role.path("Policies").forEach(policy -> asText(policy, "PolicyDocument"));
+    }
     // CloudFormation would make a new name each time; the resolver always makes the same one.
     String body =
         Json.compact(template.set("Resources", resources))
@@ -45,6 +50,10 @@ final class Spokes {
                 r.stackName("iamend-spoke")
                     .templateBody(body)
                     .capabilities(Capability.CAPABILITY_NAMED_IAM));
+  }
+
+  private static void asText(JsonNode parent, String field) {
+    ((ObjectNode) parent).put(field, Json.compact(parent.path(field)));
   }
 
   static AwsClients clients(Sandbox sandbox, String account, String region) {
