@@ -39,7 +39,7 @@ class DoctorIT {
       principals:
         - match: arn:aws:iam::123456789012:role/nodes.example.com
           stateStore: s3://state/clusters
-        - match: arn:aws:iam::123456789012:user/capa-*
+        - match: arn:aws:iam::123456789012:*/capa-*
           profile: capa/controllers
       """;
 
@@ -122,9 +122,10 @@ class DoctorIT {
   void thePrintedCommandsMendEachGap() {
     assumeTrue(shell("command -v aws").status() == 0, "the AWS CLI is not installed");
     Principals principals = Principals.in(sandbox);
-    Principal user = principals.user("capa-full");
-    String wide = Principals.allowing("s3:GetObject", "arn:aws:s3:::" + "x".repeat(1_700));
-    principals.putPolicy(user, "wide", wide);
+    Principal role = principals.role("capa-full");
+    String wide = Principals.allowing("s3:GetObject", "arn:aws:s3:::" + "x".repeat(4_900));
+    principals.putPolicy(role, "wide", wide);
+    principals.putPolicy(role, "also-wide", wide);
     sandbox.clients().build(CloudTrailClient.builder()).stopLogging(r -> r.name("audit"));
     String rule = sandbox.template().output("DenialRule");
     EventBridgeClient events = sandbox.clients().build(EventBridgeClient.builder());
@@ -137,8 +138,8 @@ class DoctorIT {
             "fail trail 123456789012 us-east-1",
             "fail data-events 123456789012 s3://state/clusters",
             "fail rule 123456789012 us-east-1",
-            "fail boundary 123456789012 user/capa-full",
-            "fail inline-space 123456789012 user/capa-full");
+            "fail boundary 123456789012 role/capa-full",
+            "fail inline-space 123456789012 role/capa-full");
     for (String fix : broken.gaps().stream().map(broken::fix).distinct().toList()) {
       Cli result = shell(fix);
       assertThat(result.status()).as("%s: %s", fix, result.err()).isZero();

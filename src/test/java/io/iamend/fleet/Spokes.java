@@ -50,6 +50,13 @@ final class Spokes {
                 r.stackName("iamend-spoke")
                     .templateBody(body)
                     .capabilities(Capability.CAPABILITY_NAMED_IAM));
+    // moto drops these.
+    var iam = sandbox.clientsIn(account).iam();
+    for (JsonNode role : resources.findParents("ManagedPolicyArns")) {
+      for (String arn : Json.strings(role.path("ManagedPolicyArns"))) {
+        iam.attachRolePolicy(r -> r.roleName(role.path("RoleName").asText()).policyArn(arn));
+      }
+    }
   }
 
   private static void asText(JsonNode parent, String field) {
