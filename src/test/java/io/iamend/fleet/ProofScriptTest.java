@@ -3,6 +3,9 @@ package io.iamend.fleet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.iamend.policy.PrincipalArn;
+import io.iamend.sandbox.Denials;
+import io.iamend.sandbox.Principals.Principal;
 import io.iamend.sandbox.Processes;
 import io.iamend.testing.Cli;
 import java.io.IOException;
@@ -35,7 +38,14 @@ class ProofScriptTest {
   void standInForTheTools() throws IOException {
     var jq = Processes.run(List.of("sh", "-c", "command -v jq"), Map.of(), "");
     assumeTrue(jq.status() == 0, "jq is not installed");
-    var scripts = Map.of("aws", AWS, "mvn", "true", "sam", "touch \"$TOOLS/stack\"; exit 1");
+    var scripts =
+        Map.of(
+            "aws",
+            AWS,
+            "mvn",
+            "cp config/iamend.yaml \"$TOOLS\"",
+            "sam",
+            "touch \"$TOOLS/stack\"; exit 1");
     for (var script : scripts.entrySet()) {
       Path file =
           Files.writeString(tools.resolve(script.getKey()), "#!/bin/sh\n" + script.getValue());
@@ -79,6 +89,20 @@ class ProofScriptTest {
     assertThat(calls()).contains("iam delete-role", "iam delete-policy");
   }
 
+  @Test
+  void itsConfigurationMakesItsCallsPatchAutomatic() throws IOException {
+    prove("123456789012\n");
+    var role = new Principal(PrincipalArn.of("arn:aws:iam::123456789012:role/proof"), "AROA1");
+    String rule = "arn:aws:events:us-east-1:123456789012:rule/proof";
+    String denial = Denials.of(role, "events:DescribeRule", rule).toString();
+    String event = Files.writeString(tools.resolve("event.json"), denial).toString();
+    String config = tools.resolve("iamend.yaml").toString();
+
+    Cli result = Cli.run("explain", "--format", "json", "--config", config, event);
+
+    assertThat(result.json().at("/findings/0/verdict").asText()).isEqualTo("auto");
+  }
+
   private Cli prove(String answer) {
     var environment =
         Map.of(
@@ -88,7 +112,7 @@ class ProofScriptTest {
             tools.toString(),
             "AWS_REGION",
             "us-east-1");
-    return Processes.run(List.of("scripts/prove-on-aws"), environment, answer);
+    return Processes.run(List.of("scripts/prove-on-aws", "--name", "proof"), environment, answer);
   }
 
   private List<String> calls() throws IOException {
