@@ -5,18 +5,16 @@ import io.iamend.policy.Glob;
 import io.iamend.text.Spelling;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Settings that are valid and harmless, but cannot do what their author meant. */
+/** Settings that are valid, but cannot do what their author meant. */
 public final class ConfigurationWarnings {
   private ConfigurationWarnings() {}
 
   public static List<String> of(Configuration config) {
-    List<String> known =
-        config.catalog().profileNames().stream()
-            .flatMap(name -> config.catalog().profile(name).permissions().stream())
-            .map(Permission::action)
-            .distinct()
-            .toList();
+    List<Permission> permissions = config.catalog().profileNames().stream()
+ .flatMap(name -> config.catalog().profile(name).permissions().stream()).toList();
+ List<String> known = permissions.stream().map(Permission::action).distinct().toList();
     List<String> warnings = new ArrayList<>();
     for (Scope scope : config.scopes()) {
       for (String action : scope.actions()) {
@@ -32,7 +30,8 @@ public final class ConfigurationWarnings {
                           .orElse("")));
         }
       }
-      if (scope.mode() == Scope.Mode.AUTO && config.principals().isEmpty()) {
+      warnings.addAll(bypasses(scope, config.scopes(), permissions));
+ if (scope.mode() == Scope.Mode.AUTO && config.principals().isEmpty()) {
         warnings.add(
             "scope " + scope.name() + ": nothing is automatic until `principals` lists it");
       }
@@ -41,5 +40,34 @@ public final class ConfigurationWarnings {
       warnings.add("`approvers` is empty, so nobody can approve a patch that waits");
     }
     return warnings;
+  }
+
+  /** A scope that lacks an action's siblings never decides its patch; a laxer one then can. */
+  private static List<String> bypasses(Scope strict, List<Scope> scopes, List<Permission> permissions) {
+    List<String> warnings = new ArrayList<>();
+    for (Permission permission : permissions) {
+      List<String> lacking = permission.siblings().stream().filter(sibling -> !strict.covers(sibling)).toList();
+      if (!lacking.isEmpty() && strict.covers(permission.action())) {
+        scopes.stream()
+            .skip(scopes.indexOf(strict) + 1L)
+            .filter(later -> isLaxer(later, strict) && mayShareAPrincipal(later, strict))
+            .filter(later -> Stream.concat(Stream.of(permission.action()), permission.siblings().stream()).allMatch(later::covers))
+            .map(later -> "scope %s: the patch for %s also holds %s, so the laxer scope %s decides it; add those actions"
+                .formatted(strict.name(), permission.action(), String.join(", ", lacking), later.name()))
+            .findFirst()
+            .ifPresent(warnings::add);
+      }
+    }
+    return warnings.stream().distinct().toList();
+  }
+
+  private static boolean isLaxer(Scope one, Scope other) {
+    return one.approvals() < other.approvals()
+        || (one.mode() == Scope.Mode.AUTO && other.mode() == Scope.Mode.APPROVAL);
+  }
+
+  private static boolean mayShareAPrincipal(Scope one, Scope other) {
+    return one.principals().stream()
+        .anyMatch(mine -> other.principals().stream().anyMatch(its -> Glob.overlaps(mine, its)));
   }
 }

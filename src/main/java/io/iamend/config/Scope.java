@@ -35,8 +35,11 @@ public record Scope(
 
   public boolean covers(PrincipalArn principal, List<String> patchActions) {
     return principals.stream().anyMatch(pattern -> Glob.matches(pattern, principal.toString()))
-        && patchActions.stream()
-            .allMatch(action -> actions.stream().anyMatch(own -> Glob.coversAction(own, action)));
+        && patchActions.stream().allMatch(this::covers);
+  }
+
+  boolean covers(String action) {
+    return actions.stream().anyMatch(own -> Glob.coversAction(own, action));
   }
 
   /** Changes when any term of the scope does, which voids the approvals given under it. */

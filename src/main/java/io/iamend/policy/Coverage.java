@@ -11,12 +11,15 @@ import java.util.Locale;
 public final class Coverage {
   private Coverage() {}
 
-  /** Whether the principal's policies and its boundary each allow all that {@code needed} does. */
-  public static boolean covers(PrincipalPolicies held, PolicyDocument needed) {
-    var boundary = held.boundary();
-    return covers(held.statements(), needed)
-        && (boundary == null || covers(boundary.document().statements(), needed));
+  /**
+   * Whether the principal's own policies make a grant needless. The boundary has no say, since it
+   * caps the grant and those policies alike.
+   */
+  public static boolean supersedes(PrincipalPolicies held, PolicyDocument grant) {
+    return covers(held.withoutIamendGrants().statements(), grant);
   }
+
+  
 
   public static boolean covers(List<Statement> held, PolicyDocument needed) {
     return needed.statements().stream().allMatch(statement -> covers(held, statement));

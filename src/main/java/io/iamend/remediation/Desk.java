@@ -86,8 +86,8 @@ public final class Desk implements Operations {
     var actor = new Actor(person, caller);
     return switch (operation) {
       case APPROVE -> onCase(command.target(), open -> approve(open, command, actor));
-      case REJECT -> onCase(command.target(), open -> reject(open, actor));
-      case REVERT -> onCase(command.target(), open -> revert(open, actor));
+      case REJECT -> onCase(command.target(), open -> grantedAsTwin(open).orElseGet(() -> reject(open, actor)));
+      case REVERT -> onCase(command.target(), open -> grantedAsTwin(open).orElseGet(() -> revert(open, actor)));
       case MUTE -> onCase(command.target(), open -> mute(open, command.until(), actor));
       case REVERT_PRINCIPAL -> revertPrincipal(command.target(), actor);
       case REVERT_ALL -> revertEach(open -> true, actor);
@@ -173,6 +173,13 @@ public final class Desk implements Operations {
             ? Optional.of(Gate.unscoped(open.basis.decision()))
             : result.flatMap(Review.Result::obstacle);
     return obstacle.flatMap(status -> refuse(status.code(), status.detail()));
+  }
+
+  /** Nobody may be told that a patch is out of IAM while another finding keeps it there. */
+  private Optional<Outcome> grantedAsTwin(Case open) {
+    return open.grant != null
+        ? Optional.empty()
+        : Twins.of(open, ports).granted().flatMap(twin -> refuse(twin.code(), twin.detail()));
   }
 
   private Outcome reject(Case open, Actor actor) {

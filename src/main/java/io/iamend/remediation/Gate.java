@@ -1,5 +1,6 @@
 package io.iamend.remediation;
 
+import java.util.stream.Stream;
 import io.iamend.config.Approver;
 import io.iamend.config.Configuration;
 import io.iamend.remediation.Transition.Kind;
@@ -20,7 +21,12 @@ final class Gate {
    *
    * @param writes to commit with the grant: they fail it if a pause or a hold has come meanwhile
    */
-  record Clearance(Grant grant, List<Store.Write> writes) {}
+  record Clearance(Grant grant, List<Store.Write> writes) {
+    static Optional<Clearance> of(Grant grant, Review.Result review, Store.Write... brakes) {
+      List<Store.Write> writes = Stream.concat(review.conditions().stream(), Stream.of(brakes)).toList();
+      return Optional.of(new Clearance(grant, writes));
+    }
+  }
 
   private final Ports ports;
 
@@ -39,8 +45,7 @@ final class Gate {
       return wait(open, review.obstacle().get());
     }
     Holds holds = Holds.on(decision, ports.store(), ports.now());
-    dropLapsedApprovals(open, holds, configuration);
-    boolean approved = !open.approvals.isEmpty() && missingApprovals(open) <= 0;
+    boolean approved = isApproved(open, holds, configuration);
     Optional<Status> unapproved = approved ? Optional.empty() : personNeeded(open, holds);
     if (unapproved.isPresent()) {
       return wait(open, unapproved.get());
@@ -55,7 +60,7 @@ final class Gate {
       String people =
           open.approvals.stream().map(Approval::actor).collect(Collectors.joining(", "));
       var grant = new Grant("approved by " + people, false);
-      return Optional.of(new Clearance(grant, List.of(pause.unchanged(), holds.write())));
+      return Clearance.of(grant, review, pause.unchanged(), holds.write());
     }
     int perHour = configuration.limits().autoGrantsPerHour();
     Optional<Store.Write> charge = Budget.charge(ports.store(), perHour, ports.now());
@@ -67,8 +72,13 @@ final class Gate {
       return wait(open, open.needsPerson);
     }
     var grant = new Grant("automatic under scope " + decision.scope(), true);
-    return Optional.of(
-        new Clearance(grant, List.of(pause.unchanged(), holds.write(), charge.get())));
+    return Clearance.of(grant, review, pause.unchanged(), holds.write(), charge.get());
+  }
+
+  /** Whether enough approvals remain once the lapsed ones are voided. */
+  boolean isApproved(Case open, Holds holds, Configuration configuration) {
+    dropLapsedApprovals(open, holds, configuration);
+    return !open.approvals.isEmpty() && missingApprovals(open) <= 0;
   }
 
   /** Voids approvals that are too old, no longer an approver's, or overruled by a later hold. */

@@ -1,5 +1,6 @@
 package io.iamend.remediation;
 
+import io.iamend.triage.Verdict;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -72,8 +73,10 @@ final class Holds {
     return holds.stream().filter(hold -> hold.touches(decision)).toList();
   }
 
+  /** Muting a routine finding must not hide an escalation attempt that uses the same action. */
   Optional<Instant> mutedUntil(Decision decision) {
     return holds.stream()
+        .filter(hold -> decision.verdict() != Verdict.UNEXPECTED || hold.findingId().equals(decision.id()))
         .filter(hold -> hold.action().equalsIgnoreCase(String.valueOf(decision.action())))
         .flatMap(hold -> Stream.ofNullable(hold.until()))
         .max(Comparator.naturalOrder());

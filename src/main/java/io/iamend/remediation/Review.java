@@ -1,5 +1,6 @@
 package io.iamend.remediation;
 
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import io.iamend.config.Configuration;
@@ -20,8 +21,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Computes a case's decision again, from IAM as it is now and today's configuration. */
 final class Review {
-  /** A case that still stands; {@code obstacle} says why even consent could not get it written. */
-  record Result(Optional<Status> obstacle) {}
+  /**
+   * A case that still stands.
+   *
+   * @param obstacle why even consent could not get it written
+   * @param conditions to commit with a grant: they fail it if the review is out of date
+   */
+  record Result(Optional<Status> obstacle, List<Store.Write> conditions) {
+    static Optional<Result> stoppedBy(Status obstacle) {
+      return Optional.of(new Result(Optional.of(obstacle), List.of()));
+    }
+  }
 
   /** A review that ends the case: it is no longer about this principal and this patch. */
   private record Moot(String code, String detail) {}
@@ -56,9 +66,7 @@ final class Review {
         }
         rebase(open, unread);
       }
-      String detail = "iamend cannot read IAM in account " + open.basis.account() + ": ";
-      var unreadable = new Status(State.FAILED, "account-unreadable", detail + e.getMessage());
-      return Optional.of(new Result(Optional.of(unreadable)));
+      return Result.stoppedBy(unreadable(State.FAILED, open.basis, e));
     }
     Basis basis = recompute(open, iam, configuration);
     Moot moot = moot(open, iam, basis);
@@ -69,9 +77,19 @@ final class Review {
     if (iam == null || !iam.arn().toString().equals(basis.decision().principal())) {
       String detail = "IAM has no " + basis.decision().principal() + ".";
       var missing = new Status(State.FAILED, "principal-not-found", detail);
-      return Optional.of(new Result(Optional.of(missing)));
+      return Result.stoppedBy(missing);
     }
-    return Optional.of(new Result(ports.fence().obstacle(iam, basis.decision())));
+    Twins twins = Twins.of(open, ports);
+    Status granted = twins.granted().orElse(null);
+    if (granted != null) {
+      return retire(open, new Moot(granted.code(), granted.detail()));
+    }
+    return Optional.of(new Result(ports.fence().obstacle(iam, basis.decision()), twins.unchanged()));
+  }
+
+  static Status unreadable(State state, Basis basis, RefusedException refusal) {
+    String detail = "iamend cannot read IAM in account " + basis.account() + ": ";
+    return new Status(state, "account-unreadable", detail + refusal.getMessage());
   }
 
   /** The basis from the newest denial that still leads to this very finding, if one does. */
@@ -117,7 +135,7 @@ final class Review {
           "principal-recreated",
           "The principal was deleted and re-created. If the new one is denied, this reopens.");
     }
-    if (iam != null && Coverage.covers(iam.policies().withoutIamendGrants(), open.basis.patch())) {
+    if (iam != null && Coverage.supersedes(iam.policies(), open.basis.patch())) {
       return new Moot("covered", "The principal's own policies now allow all of the patch.");
     }
     return basis == null ? PATCH_CHANGED : null;

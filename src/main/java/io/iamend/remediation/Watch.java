@@ -23,6 +23,8 @@ final class Watch {
   /** Propagation, then long enough for CloudTrail to deliver any later denial. */
   static final Duration QUIET = Duration.ofMinutes(30);
 
+  static final String PRINCIPAL_DELETED = "principal-deleted";
+
   private static final Duration LONGEST_WARNING = Duration.ofHours(24);
 
   private final Ports ports;
@@ -39,7 +41,13 @@ final class Watch {
       return closing(
           Kind.EXPIRED, State.EXPIRED, "lifetime-ended", "Its scope's lifetime has ended.");
     }
-    IamRecord iam = ports.directory().read(basis.principal()).orElse(null);
+    IamRecord iam;
+    try {
+      iam = ports.directory().read(basis.principal()).orElse(null);
+    } catch (RefusedException e) {
+      granted.settle(Review.unreadable(State.APPLIED, basis, e), now);
+      return Optional.empty();
+    }
     boolean settled = now.isAfter(requireNonNull(grant.appliedAt).plus(PROPAGATION));
     if (iam == null || !iam.uniqueId().equals(basis.principalId())) {
       // Replacement needs no patience: no stale read invents a newer id.
@@ -48,10 +56,10 @@ final class Watch {
           : closing(
               Kind.RETIRED,
               State.RETIRED,
-              iam == null ? "principal-deleted" : "principal-recreated",
+              iam == null ? PRINCIPAL_DELETED : "principal-recreated",
               "The principal was deleted, and the grant with it.");
     }
-    if (Coverage.covers(iam.policies().withoutIamendGrants(), basis.patch())) {
+    if (Coverage.supersedes(iam.policies(), basis.patch())) {
       return closing(
           Kind.RETIRED,
           State.RETIRED,
@@ -70,21 +78,21 @@ final class Watch {
     }
     if (shown.get().hash().equals(basis.patch().hash())) {
       judgeEffect(granted, grant, now);
-    } else if (grant.reported.add(Kind.ALTERED)) {
+    } else if (!granted.status.code().equals("altered")) {
       String detail = "Someone edited " + basis.decision().policyName() + "; it is not the patch.";
       granted.move(Kind.ALTERED, applied("altered", detail), Transition.SYSTEM, now);
     }
     return Optional.empty();
   }
 
-  private static void judgeEffect(Case granted, Grant grant, Instant now) {
+  private void judgeEffect(Case granted, Grant grant, Instant now) {
     Instant appliedAt = requireNonNull(grant.appliedAt);
-    Instant lastDenial = granted.seen == null ? null : granted.seen.finding().lastSeen();
+    Instant lastDenial = Twins.lastDenial(granted, ports).orElse(null);
     boolean deniedSince = lastDenial != null && lastDenial.isAfter(appliedAt.plus(PROPAGATION));
     Instant quietSince = deniedSince ? requireNonNull(lastDenial) : appliedAt;
     if (now.isBefore(quietSince.plus(QUIET))) {
       if (deniedSince
-          && (grant.reported.add(Kind.INEFFECTIVE) || granted.state() == State.VERIFIED)) {
+          && !granted.status.code().equals("did-not-help")) {
         String detail =
             "The patch did not help: IAM shows it and the denials go on. Look at the patch's"
                 + " conditions, the permissions boundary, SCPs, and session, endpoint and resource"

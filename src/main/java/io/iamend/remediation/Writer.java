@@ -66,9 +66,14 @@ public final class Writer {
     if (grant.appliedAt == null) {
       return resume(current, grant);
     }
-    Optional<Grant.Closing> closing = watch.inspect(current, grant);
-    if (closing.isPresent()) {
-      return startRemoval(current, grant, closing.get());
+    Grant.Closing closing = watch.inspect(current, grant).orElse(null);
+    if (closing != null) {
+      if (!closing.status().code().equals(Watch.PRINCIPAL_DELETED)) {
+        return startRemoval(current, grant, closing);
+      }
+      // What is gone has no boundary, so IAM would deny the delete, and that raises an alarm.
+      grant.closing = closing;
+      markRemoved(current, grant);
     }
     ledger.save(current);
     return false;
@@ -97,7 +102,6 @@ public final class Writer {
     }
     Grant grant = clearance.get().grant();
     open.grant = grant;
-    open.approvals.clear();
     open.needsPerson = null;
     State meanwhile = grant.automatic ? State.OPEN : State.AWAITING_APPROVAL;
     var status = new Status(meanwhile, "granting", "Being applied: " + grant.authority + ".");
@@ -107,7 +111,12 @@ public final class Writer {
 
   /** Finishes a grant whose worker died, if all that allowed it still holds. */
   private boolean resume(Case open, Grant grant) {
-    IamRecord iam = ports.directory().read(open.basis.principal()).orElse(null);
+    IamRecord iam;
+    try {
+      iam = ports.directory().read(open.basis.principal()).orElse(null);
+    } catch (RefusedException e) {
+      return rollBack(open, grant);
+    }
     boolean same = iam != null && iam.uniqueId().equals(open.basis.principalId());
     Decision decision = open.basis.decision();
     if (same && Fence.inlinePolicy(requireNonNull(iam), decision).isPresent()) {
@@ -124,18 +133,20 @@ public final class Writer {
         && !pause.on()
         && (grant.automatic
             ? now.decision().verdict() == Verdict.AUTO && holds.against(decision).isEmpty()
-            : isStillApproved(open, holds))) {
+            : gate.isApproved(open, holds, ports.configuration().get()))) {
       return write(open, grant, List.of(pause.unchanged(), holds.write()), true);
+    }
+    return rollBack(open, grant);
+  }
+
+  private boolean rollBack(Case open, Grant grant) {
+    if (!grant.automatic) {
+      // Its approval lifted any hold, and goes with it.
+      open.approvals.clear();
+      open.needsPerson = Gate.waiting(open);
     }
     var status = new Status(State.OPEN, "interrupted", "An interrupted grant was rolled back.");
     return startRemoval(open, grant, new Grant.Closing(Kind.UPDATED, status, Transition.SYSTEM));
-  }
-
-  private boolean isStillApproved(Case open, Holds holds) {
-    Duration lifetime = ports.configuration().get().limits().approvalLifetime();
-    return ports.now().isBefore(open.changedAt.plus(lifetime))
-        && holds.against(open.basis.decision()).stream()
-            .noneMatch(hold -> hold.kind() != Kind.MUTED && hold.at().isAfter(open.changedAt));
   }
 
   private boolean write(Case open, Grant grant, List<Store.Write> conditions, boolean again) {
@@ -154,7 +165,8 @@ public final class Writer {
 
   private void markApplied(Case open, Grant grant) {
     Instant now = ports.now();
-    grant.appliedAt = now;
+    open.approvals.clear();
+ grant.appliedAt = now;
     grant.leasedUntil = null;
     grant.expiresAt = watch.lifetime(open).map(now::plus).orElse(null);
     String detail =

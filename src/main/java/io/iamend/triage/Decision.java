@@ -53,9 +53,23 @@ public record Decision(
    * stands in for it, so an SCP's denial and an unexpected request stay apart.
    */
   public String id() {
+    return idFor(action);
+  }
+
+  /** The ids that this very patch has when another of its actions is the one denied. */
+  public List<String> twinIds() {
+    return patch == null
+        ? List.of()
+        : patch.document().actions().stream()
+            .filter(other -> !other.equals(action))
+            .map(this::idFor)
+            .toList();
+  }
+
+  private String idFor(@Nullable String denied) {
     String outcome = patch == null ? reason : patch.document().hash();
     String who = principal == null ? "profile " + profile : principal;
-    return Sha256.hex(who + "\n" + action + "\n" + outcome).substring(0, ID_LENGTH);
+    return Sha256.hex(who + "\n" + denied + "\n" + outcome).substring(0, ID_LENGTH);
   }
 
   /** The name of the inline policy that holds this finding's grant. */

@@ -16,6 +16,7 @@ import static io.iamend.remediation.World.UNSCOPED;
 import static io.iamend.remediation.World.YAML;
 import static io.iamend.remediation.World.allow;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.iamend.policy.NamedPolicy;
 import java.time.Duration;
@@ -185,6 +186,22 @@ class ApprovalTest {
     assertThat(world.get(id).approvedBy()).isEmpty();
     assertThat(world.get(id).busy()).isFalse();
     assertThat(world.mail.changes).extracting(Transition::code).contains(change);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"scope-changed", "approval-expired", "approver-changed"})
+  void aChangeVoidsTheApprovalOfAnInterruptedGrantAndTheRevertBeforeItStands(String change) {
+    String id = world.deny(AUTO, READ);
+    world.command(LEAD, Command.revert(id));
+    world.ask(LEAD, world.approval(id));
+    world.wire.crashAt("before iam.put");
+    assertThatThrownBy(world::drain).isInstanceOf(Wire.Crash.class);
+    make(change);
+
+    world.sweepAfter(Duration.ofMinutes(10));
+
+    assertThat(world.iam.grantsOf(AUTO)).isEmpty();
+    assertThat(world.status(id)).isEqualTo("awaiting-approval/needs-approval");
   }
 
   @Test

@@ -188,6 +188,37 @@ class BrakesTest {
   }
 
   @Test
+  void aMuteDoesNotHideAnEscalationAttemptWithTheSameAction() {
+    world.configure(YAML.replace("release: 1.34.3", "release: 1.34.3, stateStore: \"s3://state\""));
+    String action = "s3:ListBucket";
+    var intake = new Intake(world.ports());
+    Finding routine =
+        intake.record(List.of(world.denial(AUTO, action, "arn:aws:s3:::state"))).findings().get(0);
+    world.command(LEAD, Command.mute(routine.id(), world.now.plus(Duration.ofDays(7))));
+
+    Finding attempt =
+        intake.record(List.of(world.denial(AUTO, action, "arn:aws:s3:::payroll"))).findings().get(0);
+    world.drain();
+
+    assertThat(routine.decision().patch()).isNotNull();
+    assertThat(attempt.decision().verdict()).isEqualTo(Verdict.UNEXPECTED);
+    assertThat(world.mail.changes).extracting(Transition::subject).containsExactly(routine.id(), attempt.id());
+  }
+
+  @Test
+  void anInterruptedGrantIsRolledBackIfIamCanNoLongerBeRead() {
+    String id = world.triage(AUTO, READ);
+    world.wire.crashAt("after iam.put");
+    assertThatThrownBy(world::drain).isInstanceOf(Wire.Crash.class);
+    world.iam.refusesReads = true;
+
+    world.sweepAfter(Duration.ofMinutes(10));
+
+    assertThat(world.status(id)).isEqualTo("failed/account-unreadable");
+    assertThat(world.iam.grantsOf(AUTO)).isEmpty();
+  }
+
+  @Test
   void nothingIsAppliedUnderABadConfiguration() {
     String id = world.triage(AUTO, READ);
     world.configure("version: 1\nscopez: []\n");

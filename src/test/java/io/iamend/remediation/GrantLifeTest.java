@@ -191,6 +191,33 @@ class GrantLifeTest {
     world.sweepAfter(SWEEP);
 
     assertThat(world.status(id)).isEqualTo("retired/principal-deleted");
+    assertThat(world.wire.count("iam.delete")).as("calls that a required boundary denies").isZero();
+  }
+
+  @Test
+  void whileIamCannotBeReadItSaysSoOnceAndStillExpires() {
+    world.configure(WITH_LIFETIME);
+    world.iam.refusesReads = true;
+    world.sweepAfter(SWEEP);
+    world.sweepAfter(Duration.ofDays(6));
+    assertThat(world.mail.changes)
+        .extracting(Transition::code)
+        .containsExactly("automatic", "account-unreadable", "expiring");
+
+    world.sweepAfter(Duration.ofDays(1));
+
+    assertThat(world.iam.grantsOf(AUTO)).isEmpty();
+  }
+
+  @Test
+  void whenIamCanBeReadAgainItSaysHowTheGrantStands() {
+    world.iam.set(AUTO, "iamend-" + id, allow("ec2:*"));
+    for (boolean refused : new boolean[] {false, true, false}) {
+      world.iam.refusesReads = refused;
+      world.sweepAfter(SWEEP);
+    }
+
+    assertThat(world.status(id)).isEqualTo("applied/altered");
   }
 
   @Test

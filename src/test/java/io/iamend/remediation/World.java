@@ -99,6 +99,10 @@ final class World implements Telemetry {
 
   /** As a newer catalog might, makes READ's patch bring OTHER_READ with it. */
   void changeCatalog() {
+    useSiblings(Map.of(READ, List.of(OTHER_READ)));
+  }
+
+  void useSiblings(Map<String, List<String>> siblings) {
     Profile node = CATALOG.profile("kops/node");
     List<Permission> permissions =
         node.permissions().stream()
@@ -110,7 +114,7 @@ final class World implements Telemetry {
                         p.conditions(),
                         p.features(),
                         p.sensitive(),
-                        p.action().equals(READ) ? List.of(OTHER_READ) : p.siblings(),
+                        siblings.getOrDefault(p.action(), p.siblings()),
                         p.provenance()))
             .toList();
     var changed =
