@@ -86,7 +86,7 @@ class FaultInjectionTest {
 
     finish();
 
-    assertOutcome(revert, "seed " + seed);
+    assertOutcome(revert, "seed " + seed + ", " + world.findings.history().stream().map(Transition::code).toList());
   }
 
   @ParameterizedTest(name = "crash: {0}")
@@ -151,6 +151,7 @@ class FaultInjectionTest {
       }
       collectMessages();
       world.now = world.now.plus(Duration.ofMinutes(3));
+      world.iam.propagate();
     }
   }
 

@@ -71,7 +71,7 @@ class UnderABoundaryTest {
 
   private void bound(PrincipalArn role) {
     String flags = " --cluster " + role.name().substring("nodes.".length()) + " --account " + ACCOUNT;
-    Cli printed = Cli.run(("policy kops/node --boundary --region us-east-1 --state-store s3://state --dns-zone Z0123456789ABCDEF" + flags).split(" "));
+    Cli printed = Cli.run(("policy kops/node --boundary --release 1.34.3 --region us-east-1 --state-store s3://state --dns-zone Z0123456789ABCDEF" + flags).split(" "));
     assertThat(printed.status()).as(printed.err()).isZero();
     var boundary = new PrincipalPolicies.Boundary(BOUNDARY, PolicyJson.read(printed.json().at("/policies/0")));
     world.iam.replace(role, new PrincipalPolicies(List.of(), boundary));
