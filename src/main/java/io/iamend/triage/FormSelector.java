@@ -104,7 +104,7 @@ final class FormSelector {
       }
     }
     Values bound = found;
-    List<Permission> passing = keep(fitted, form -> conditionsCanHold(form, bound));
+    List<Permission> passing = withoutNeedlessReach(keep(fitted, form -> conditionsCanHold(form, bound)), bound);
     if (passing.isEmpty()) {
       return Refusals.outsideConditions(subject, action, fitted, bound);
     }
@@ -132,6 +132,15 @@ final class FormSelector {
             .filter(path -> bound.matching(path, denied).filter(bound::equals).isPresent())
             .toList(),
         form.conditions());
+  }
+
+  // PassRole is judged on one role, so a form that names it outright needs no wider one beside it.
+  private List<Permission> withoutNeedlessReach(List<Permission> forms, Values bound) {
+    if (resource == null || !action.equals("iam:PassRole")) {
+      return forms;
+    }
+    List<Permission> sure = keep(forms, form -> form.partlyBound(bound.all()).conditions().stream().allMatch(test -> Evaluator.holds(test, context) == Truth.YES));
+    return keep(forms, form -> sure.stream().noneMatch(other -> reachesFurther(form, other)));
   }
 
   private boolean conditionsCanHold(Permission form, Values bound) {

@@ -60,6 +60,13 @@ class PatchSelectionTest {
   }
 
   @Test
+  void passingARoleThatANarrowFormNamesDoesNotBringTheWideOne() {
+    Scenario passing = denied(IAM + "role/controllers" + CAPA_SUFFIX, "iam:PassRole").on(IAM + "role/nodes" + CAPA_SUFFIX);
+
+    assertThat(statements(passing)).flatMap(Statement::resources).singleElement().asString().endsWith(":role/*" + CAPA_SUFFIX);
+  }
+
+  @Test
   void aDeclaredFeatureListIsClosed() {
     assertThat(denied(NODES, "s3:GetObject").on(ROUTER_KEY).listed("features: []").outcome())
         .isEqualTo("unexpected feature-not-enabled");
