@@ -12,9 +12,11 @@ public final class ConfigurationWarnings {
   private ConfigurationWarnings() {}
 
   public static List<String> of(Configuration config) {
-    List<Permission> permissions = config.catalog().profileNames().stream()
- .flatMap(name -> config.catalog().profile(name).permissions().stream()).toList();
- List<String> known = permissions.stream().map(Permission::action).distinct().toList();
+    List<Permission> permissions =
+        config.catalog().profileNames().stream()
+            .flatMap(name -> config.catalog().profile(name).permissions().stream())
+            .toList();
+    List<String> known = permissions.stream().map(Permission::action).distinct().toList();
     List<String> warnings = new ArrayList<>();
     for (Scope scope : config.scopes()) {
       for (String action : scope.actions()) {
@@ -31,7 +33,7 @@ public final class ConfigurationWarnings {
         }
       }
       warnings.addAll(bypasses(scope, config.scopes(), permissions));
- if (scope.mode() == Scope.Mode.AUTO && config.principals().isEmpty()) {
+      if (scope.mode() == Scope.Mode.AUTO && config.principals().isEmpty()) {
         warnings.add(
             "scope " + scope.name() + ": nothing is automatic until `principals` lists it");
       }
@@ -43,17 +45,28 @@ public final class ConfigurationWarnings {
   }
 
   /** A scope that lacks an action's siblings never decides its patch; a laxer one then can. */
-  private static List<String> bypasses(Scope strict, List<Scope> scopes, List<Permission> permissions) {
+  private static List<String> bypasses(
+      Scope strict, List<Scope> scopes, List<Permission> permissions) {
     List<String> warnings = new ArrayList<>();
     for (Permission permission : permissions) {
-      List<String> lacking = permission.siblings().stream().filter(sibling -> !strict.covers(sibling)).toList();
+      List<String> lacking =
+          permission.siblings().stream().filter(sibling -> !strict.covers(sibling)).toList();
       if (!lacking.isEmpty() && strict.covers(permission.action())) {
         scopes.stream()
             .skip(scopes.indexOf(strict) + 1L)
             .filter(later -> isLaxer(later, strict) && mayShareAPrincipal(later, strict))
-            .filter(later -> Stream.concat(Stream.of(permission.action()), permission.siblings().stream()).allMatch(later::covers))
-            .map(later -> "scope %s: the patch for %s also holds %s, so the laxer scope %s decides it; add those actions"
-                .formatted(strict.name(), permission.action(), String.join(", ", lacking), later.name()))
+            .filter(
+                later ->
+                    Stream.concat(Stream.of(permission.action()), permission.siblings().stream())
+                        .allMatch(later::covers))
+            .map(
+                later ->
+                    "scope %s: the patch for %s also holds %s, so the laxer scope %s decides it; add those actions"
+                        .formatted(
+                            strict.name(),
+                            permission.action(),
+                            String.join(", ", lacking),
+                            later.name()))
             .findFirst()
             .ifPresent(warnings::add);
       }

@@ -43,7 +43,7 @@ record Setting(String file, String key, Node node) {
           String.valueOf(e.getContext()).contains("alias")
                   || String.valueOf(e.getProblem()).contains("alias")
               ? " (put quotes around a value that starts with *)"
-              : "";
+              : noBreakSpaceHint(yaml);
       throw new InputException(
           "%s:%d: not valid YAML: %s%s%s"
               .formatted(
@@ -56,6 +56,15 @@ record Setting(String file, String key, Node node) {
     } catch (YAMLException e) {
       throw new InputException(file + ": not valid YAML: " + e.getMessage(), e);
     }
+  }
+
+  // It comes with text pasted from a web page, looks like a space, and is not one to YAML.
+  private static String noBreakSpaceHint(String yaml) {
+    int at = yaml.indexOf('\u00a0');
+    return at < 0
+        ? ""
+        : " (line %d has a no-break space; type a plain one)"
+            .formatted(yaml.substring(0, at + 1).lines().count());
   }
 
   InputException error(String problem) {

@@ -19,8 +19,6 @@ public final class Coverage {
     return covers(held.withoutIamendGrants().statements(), grant);
   }
 
-  
-
   public static boolean covers(List<Statement> held, PolicyDocument needed) {
     return needed.statements().stream().allMatch(statement -> covers(held, statement));
   }

@@ -86,8 +86,12 @@ public final class Desk implements Operations {
     var actor = new Actor(person, caller);
     return switch (operation) {
       case APPROVE -> onCase(command.target(), open -> approve(open, command, actor));
-      case REJECT -> onCase(command.target(), open -> grantedAsTwin(open).orElseGet(() -> reject(open, actor)));
-      case REVERT -> onCase(command.target(), open -> grantedAsTwin(open).orElseGet(() -> revert(open, actor)));
+      case REJECT ->
+          onCase(
+              command.target(), open -> grantedAsTwin(open).orElseGet(() -> reject(open, actor)));
+      case REVERT ->
+          onCase(
+              command.target(), open -> grantedAsTwin(open).orElseGet(() -> revert(open, actor)));
       case MUTE -> onCase(command.target(), open -> mute(open, command.until(), actor));
       case REVERT_PRINCIPAL -> revertPrincipal(command.target(), actor);
       case REVERT_ALL -> revertEach(open -> true, actor);

@@ -1,6 +1,5 @@
 package io.iamend.remediation;
 
-import java.util.stream.Stream;
 import io.iamend.config.Approver;
 import io.iamend.config.Configuration;
 import io.iamend.remediation.Transition.Kind;
@@ -10,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Decides whether a reviewed case may be granted now, and otherwise what it is waiting for. */
 final class Gate {
@@ -23,7 +23,8 @@ final class Gate {
    */
   record Clearance(Grant grant, List<Store.Write> writes) {
     static Optional<Clearance> of(Grant grant, Review.Result review, Store.Write... brakes) {
-      List<Store.Write> writes = Stream.concat(review.conditions().stream(), Stream.of(brakes)).toList();
+      List<Store.Write> writes =
+          Stream.concat(review.conditions().stream(), Stream.of(brakes)).toList();
       return Optional.of(new Clearance(grant, writes));
     }
   }

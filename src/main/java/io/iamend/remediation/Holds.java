@@ -1,6 +1,5 @@
 package io.iamend.remediation;
 
-import io.iamend.triage.Verdict;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -12,6 +11,7 @@ import io.iamend.text.Json;
 import io.iamend.text.Sha256;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Patch;
+import io.iamend.triage.Verdict;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -76,7 +76,9 @@ final class Holds {
   /** Muting a routine finding must not hide an escalation attempt that uses the same action. */
   Optional<Instant> mutedUntil(Decision decision) {
     return holds.stream()
-        .filter(hold -> decision.verdict() != Verdict.UNEXPECTED || hold.findingId().equals(decision.id()))
+        .filter(
+            hold ->
+                decision.verdict() != Verdict.UNEXPECTED || hold.findingId().equals(decision.id()))
         .filter(hold -> hold.action().equalsIgnoreCase(String.valueOf(decision.action())))
         .flatMap(hold -> Stream.ofNullable(hold.until()))
         .max(Comparator.naturalOrder());

@@ -1,6 +1,5 @@
 package io.iamend.remediation;
 
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import io.iamend.config.Configuration;
@@ -14,6 +13,7 @@ import io.iamend.triage.Decision;
 import io.iamend.triage.Evidence;
 import io.iamend.triage.Patch;
 import io.iamend.triage.Triage;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -84,7 +84,8 @@ final class Review {
     if (granted != null) {
       return retire(open, new Moot(granted.code(), granted.detail()));
     }
-    return Optional.of(new Result(ports.fence().obstacle(iam, basis.decision()), twins.unchanged()));
+    return Optional.of(
+        new Result(ports.fence().obstacle(iam, basis.decision()), twins.unchanged()));
   }
 
   static Status unreadable(State state, Basis basis, RefusedException refusal) {

@@ -4,10 +4,10 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The findings that have a case's very patch, because another of its actions was denied. Only one
@@ -18,13 +18,13 @@ final class Twins {
   private final List<Store.Key> keys;
   private final Map<Store.Key, Store.Item> items;
   private final @Nullable String principalId;
- private final Ports ports;
+  private final Ports ports;
 
   private Twins(Case of, Function<String, Store.Key> keyOf, Ports ports) {
     this.keys = of.basis.decision().twinIds().stream().map(keyOf).toList();
     this.items = keys.isEmpty() ? Map.of() : ports.store().getAll(keys);
     this.principalId = of.basis.principalId();
- this.ports = ports;
+    this.ports = ports;
   }
 
   static Twins of(Case one, Ports ports) {
@@ -44,8 +44,8 @@ final class Twins {
     return read(Case::read)
         .filter(twin -> twin.grant != null && twin.grant.closing == null)
         .filter(twin -> principalId == null || principalId.equals(twin.basis.principalId()))
- .map(twin -> "Finding " + twin.id + " grants this very patch; follow or revert that one.")
- .map(detail -> new Status(State.RETIRED, "same-grant", detail))
+        .map(twin -> "Finding " + twin.id + " grants this very patch; follow or revert that one.")
+        .map(detail -> new Status(State.RETIRED, "same-grant", detail))
         .findFirst();
   }
 

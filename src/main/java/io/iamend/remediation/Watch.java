@@ -91,8 +91,7 @@ final class Watch {
     boolean deniedSince = lastDenial != null && lastDenial.isAfter(appliedAt.plus(PROPAGATION));
     Instant quietSince = deniedSince ? requireNonNull(lastDenial) : appliedAt;
     if (now.isBefore(quietSince.plus(QUIET))) {
-      if (deniedSince
-          && !granted.status.code().equals("did-not-help")) {
+      if (deniedSince && !granted.status.code().equals("did-not-help")) {
         String detail =
             "The patch did not help: IAM shows it and the denials go on. Look at the patch's"
                 + " conditions, the permissions boundary, SCPs, and session, endpoint and resource"

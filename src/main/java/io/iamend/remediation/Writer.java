@@ -166,7 +166,7 @@ public final class Writer {
   private void markApplied(Case open, Grant grant) {
     Instant now = ports.now();
     open.approvals.clear();
- grant.appliedAt = now;
+    grant.appliedAt = now;
     grant.leasedUntil = null;
     grant.expiresAt = watch.lifetime(open).map(now::plus).orElse(null);
     String detail =

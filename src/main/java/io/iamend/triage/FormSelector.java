@@ -104,7 +104,8 @@ final class FormSelector {
       }
     }
     Values bound = found;
-    List<Permission> passing = withoutNeedlessReach(keep(fitted, form -> conditionsCanHold(form, bound)), bound);
+    List<Permission> passing =
+        withoutNeedlessReach(keep(fitted, form -> conditionsCanHold(form, bound)), bound);
     if (passing.isEmpty()) {
       return Refusals.outsideConditions(subject, action, fitted, bound);
     }
@@ -139,7 +140,12 @@ final class FormSelector {
     if (resource == null || !action.equals("iam:PassRole")) {
       return forms;
     }
-    List<Permission> sure = keep(forms, form -> form.partlyBound(bound.all()).conditions().stream().allMatch(test -> Evaluator.holds(test, context) == Truth.YES));
+    List<Permission> sure =
+        keep(
+            forms,
+            form ->
+                form.partlyBound(bound.all()).conditions().stream()
+                    .allMatch(test -> Evaluator.holds(test, context) == Truth.YES));
     return keep(forms, form -> sure.stream().noneMatch(other -> reachesFurther(form, other)));
   }
 

@@ -53,6 +53,12 @@ class ConfigurationReaderTest {
   }
 
   @Test
+  void aNoBreakSpaceIsNamedWithItsLine() {
+    assertThatThrownBy(() -> parse("# pasted\nversion:\u00a01\nscopes: []\n"))
+        .hasMessageContaining("line 2 has a no-break space");
+  }
+
+  @Test
   void readsValuesAsTheyWereTyped() {
     Configuration config = parse(FULL);
     PrincipalEntry entry = config.principals().get(0);

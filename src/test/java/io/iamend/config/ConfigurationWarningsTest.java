@@ -34,7 +34,11 @@ class ConfigurationWarningsTest {
   void oneThatHoldsTheWholePatchOrHasNothingLaxerBehindItIsNot() {
     assertThat(warnings(YAML.replace("GetSecretValue", "*"))).isEmpty();
     assertThat(warnings(YAML.replace("approvals: 2", "approvals: 1"))).isEmpty();
-    assertThat(warnings(YAML.replace("principals: [\"*\"]", "principals: [\"arn:aws:iam::111122223333:user/ci\"]"))).isEmpty();
+    assertThat(
+            warnings(
+                YAML.replace(
+                    "principals: [\"*\"]", "principals: [\"arn:aws:iam::111122223333:user/ci\"]")))
+        .isEmpty();
   }
 
   private static List<String> warnings(String yaml) {

@@ -197,12 +197,17 @@ class BrakesTest {
     world.command(LEAD, Command.mute(routine.id(), world.now.plus(Duration.ofDays(7))));
 
     Finding attempt =
-        intake.record(List.of(world.denial(AUTO, action, "arn:aws:s3:::payroll"))).findings().get(0);
+        intake
+            .record(List.of(world.denial(AUTO, action, "arn:aws:s3:::payroll")))
+            .findings()
+            .get(0);
     world.drain();
 
     assertThat(routine.decision().patch()).isNotNull();
     assertThat(attempt.decision().verdict()).isEqualTo(Verdict.UNEXPECTED);
-    assertThat(world.mail.changes).extracting(Transition::subject).containsExactly(routine.id(), attempt.id());
+    assertThat(world.mail.changes)
+        .extracting(Transition::subject)
+        .containsExactly(routine.id(), attempt.id());
   }
 
   @Test

@@ -86,7 +86,9 @@ class FaultInjectionTest {
 
     finish();
 
-    assertOutcome(revert, "seed " + seed + ", " + world.findings.history().stream().map(Transition::code).toList());
+    assertOutcome(
+        revert,
+        "seed " + seed + ", " + world.findings.history().stream().map(Transition::code).toList());
   }
 
   @ParameterizedTest(name = "crash: {0}")

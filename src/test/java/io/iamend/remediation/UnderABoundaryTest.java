@@ -70,16 +70,27 @@ class UnderABoundaryTest {
   }
 
   private void bound(PrincipalArn role) {
-    String flags = " --cluster " + role.name().substring("nodes.".length()) + " --account " + ACCOUNT;
-    Cli printed = Cli.run(("policy kops/node --boundary --release 1.34.3 --region us-east-1 --state-store s3://state --dns-zone Z0123456789ABCDEF" + flags).split(" "));
+    String flags =
+        " --cluster " + role.name().substring("nodes.".length()) + " --account " + ACCOUNT;
+    Cli printed =
+        Cli.run(
+            ("policy kops/node --boundary --release 1.34.3 --region us-east-1 --state-store s3://state --dns-zone Z0123456789ABCDEF"
+                    + flags)
+                .split(" "));
     assertThat(printed.status()).as(printed.err()).isZero();
-    var boundary = new PrincipalPolicies.Boundary(BOUNDARY, PolicyJson.read(printed.json().at("/policies/0")));
+    var boundary =
+        new PrincipalPolicies.Boundary(BOUNDARY, PolicyJson.read(printed.json().at("/policies/0")));
     world.iam.replace(role, new PrincipalPolicies(List.of(), boundary));
   }
 
   private String deny(PrincipalArn role, Cause cause) {
     Denial denial = Denial.of(world.denial(role, READ).denial().caller(), READ, "*", cause);
-    String id = new Intake(world.ports()).record(List.of(new Hearing("1", ACCOUNT, denial))).findings().get(0).id();
+    String id =
+        new Intake(world.ports())
+            .record(List.of(new Hearing("1", ACCOUNT, denial)))
+            .findings()
+            .get(0)
+            .id();
     world.drain();
     return id;
   }

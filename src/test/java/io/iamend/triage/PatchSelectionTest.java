@@ -61,9 +61,15 @@ class PatchSelectionTest {
 
   @Test
   void passingARoleThatANarrowFormNamesDoesNotBringTheWideOne() {
-    Scenario passing = denied(IAM + "role/controllers" + CAPA_SUFFIX, "iam:PassRole").on(IAM + "role/nodes" + CAPA_SUFFIX);
+    Scenario passing =
+        denied(IAM + "role/controllers" + CAPA_SUFFIX, "iam:PassRole")
+            .on(IAM + "role/nodes" + CAPA_SUFFIX);
 
-    assertThat(statements(passing)).flatMap(Statement::resources).singleElement().asString().endsWith(":role/*" + CAPA_SUFFIX);
+    assertThat(statements(passing))
+        .flatMap(Statement::resources)
+        .singleElement()
+        .asString()
+        .endsWith(":role/*" + CAPA_SUFFIX);
   }
 
   @Test
