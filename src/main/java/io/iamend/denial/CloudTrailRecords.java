@@ -88,6 +88,11 @@ public final class CloudTrailRecords {
     if (named != null) {
       return named.equalsIgnoreCase(called) ? called : named;
     }
+    if (called != null
+        && called.startsWith("autoscaling:")
+        && Launches.isTemplateRefusal(error.message())) {
+      return Launches.RUN_INSTANCES;
+    }
     return ErrorCodes.bare(error.code()).equals(ErrorCodes.NO_SERVICE_LINKED_ROLE)
         ? "iam:CreateServiceLinkedRole"
         : called;

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,19 +21,11 @@ final class RecordContext {
           "ec2:CreateTags", "ec2:CreateAction",
           "elasticloadbalancing:AddTags", "elasticloadbalancing:CreateAction");
 
-  /** The calls that hand a role to an instance. */
-  private static final Set<String> PASSING_TO_EC2 =
-      Set.of(
-          "ec2:RunInstances",
-          "ec2:CreateFleet",
-          "ec2:AssociateIamInstanceProfile",
-          "ec2:ReplaceIamInstanceProfileAssociation");
-
   private final ContextKeys keys = new ContextKeys();
-  private final boolean inChina;
+  private final @Nullable String region;
 
   RecordContext(Caller caller, @Nullable String region) {
-    inChina = region != null && Arn.partitionOf(region).equals("aws-cn");
+    this.region = region;
     keys.put("aws:RequestedRegion", region);
     if (caller instanceof Caller.Iam iam) {
       keys.put("aws:PrincipalAccount", iam.arn().account());
@@ -58,8 +49,8 @@ final class RecordContext {
     if (action.equals("iam:CreateServiceLinkedRole")) {
       keys.put("iam:AWSServiceName", linkedService(resource, parameters));
     }
-    if (action.equals("iam:PassRole") && PASSING_TO_EC2.contains(called)) {
-      keys.put("iam:PassedToService", inChina ? "ec2.amazonaws.com.cn" : "ec2.amazonaws.com");
+    if (action.equals(Launches.PASS_ROLE)) {
+      keys.put(Launches.PASSED_TO_SERVICE, Launches.passedTo(called, region));
     }
     if (action.startsWith("s3:ListBucket")) {
       keys.put("s3:prefix", Json.text(parameters, "prefix"));

@@ -230,6 +230,16 @@ class CloudTrailRecordsTest {
   }
 
   @Test
+  void aRefusedLaunchTemplateIsNotTheFaultOfTheAutoScalingAction() {
+    ObjectNode record =
+        bare("autoscaling", "CreateAutoScalingGroup")
+            .put("errorMessage", "You are not authorized to use launch template: lt-1");
+
+    assertThat(read(record).action()).isEqualTo("ec2:RunInstances");
+    assertThat(read(record).cause()).isEqualTo(Cause.UNSTATED);
+  }
+
+  @Test
   void aCutDropsTheBlobAndKeepsThePrefix() {
     String text =
         missingAllow("ec2:DescribeVpcs")

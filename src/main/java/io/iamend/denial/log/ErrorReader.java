@@ -4,6 +4,7 @@ import io.iamend.denial.Cause;
 import io.iamend.denial.Denial;
 import io.iamend.denial.DenialMessage;
 import io.iamend.denial.Hints;
+import io.iamend.denial.Launches;
 import io.iamend.denial.log.Programs.Program;
 import io.iamend.denial.log.Signs.Kind;
 import io.iamend.policy.RequestContext;
@@ -30,6 +31,10 @@ final class ErrorReader {
   /** How people blank a name out of a report. */
   private static final Pattern REDACTED =
       Pattern.compile("(?i)redacted|(?<![a-z0-9])x{3,}+(?![a-z0-9])|\\$\\{|\\{\\{|\\[");
+
+  /** An ARN or an action that someone set in Markdown's bold or code. */
+  private static final Pattern MARKED_NAME =
+      Pattern.compile("(?<= )(\\*\\*|`)([a-z][a-z0-9-]{0,63}:\\S+?)\\1(?=[.,]?(?: |$))");
 
   private final KnownActions known;
 
@@ -68,11 +73,22 @@ final class ErrorReader {
         action,
         resource,
         cause(kind, stated.cause(), action),
-        RequestContext.UNKNOWN,
+        context(error, action, setting),
         stated.blockingPolicy(),
         encoded,
         hints(setting, new LoggedCaller(stated.caller(), writtenCaller(error)), implied),
         occurrence(setting, message));
+  }
+
+  private RequestContext context(AwsError error, @Nullable String action, Setting setting) {
+    String region = setting.region();
+    String service =
+        Launches.PASS_ROLE.equals(action)
+            ? Launches.passedTo(ImpliedCall.of(error, known, region).action(), region)
+            : null;
+    return service == null
+        ? RequestContext.UNKNOWN
+        : RequestContext.UNKNOWN.with(Launches.PASSED_TO_SERVICE, service);
   }
 
   /** A decoded message's denial, with what the entry around it tells. */
@@ -92,7 +108,9 @@ final class ErrorReader {
   /** The error in AWS's own form, without the text before it, which may end another error. */
   private static String sentence(AwsError error) {
     String after = error.after();
-    return after.startsWith("is not") ? "User: " + writtenCaller(error) + " " + after : after;
+    String text =
+        after.startsWith("is not") ? "User: " + writtenCaller(error) + " " + after : after;
+    return MARKED_NAME.matcher(text).replaceAll("$2");
   }
 
   private static String writtenCaller(AwsError error) {

@@ -1,6 +1,7 @@
 package io.iamend.denial.log;
 
 import io.iamend.denial.Actions;
+import io.iamend.denial.Launches;
 import io.iamend.policy.Arn;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -42,6 +43,12 @@ record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable
           "(?<= )(?:\"[^\" ]*+\"|'[^' ]*+'|\\([^()]*+\\)|\\w++(?:://|[-/.])[^\\s:;,]++)");
 
   static ImpliedCall of(AwsError error, KnownActions known, @Nullable String region) {
+    if (Launches.isTemplateRefusal(error.signs() + error.after())) {
+      return new ImpliedCall(
+          Launches.RUN_INSTANCES,
+          null,
+          "a launch template needs ec2:RunInstances, and often iam:PassRole and ec2:CreateTags");
+    }
     boolean ec2 = error.signs().contains("Unauthorized") || error.signs().startsWith("You are");
     S3Address address = S3Address.lastIn(error.before());
     String partition = region == null ? "aws" : Arn.partitionOf(region);
