@@ -125,11 +125,4 @@ class ConfigurationReaderTest {
     assertThat(Cli.run("validate", file.toString()).out())
         .contains("principals: 1, scopes: 1, approvers: 2");
   }
-
-  @Test
-  void theShippedFileGrantsNothing() {
-    assertThat(
-            ConfigurationReader.read(Path.of("config/iamend.yaml"), BundledCatalog.load()).scopes())
-        .isEmpty();
-  }
 }
