@@ -24,11 +24,6 @@ import picocli.CommandLine.Spec;
 @Command(name = "catalog", description = "Lists the profiles, or searches their permissions.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class CatalogCommand implements Callable<Integer> {
-  enum Format {
-    TEXT,
-    JSON
-  }
-
   @Spec private CommandSpec spec;
 
   @Parameters(
@@ -54,7 +49,7 @@ final class CatalogCommand implements Callable<Integer> {
       paramLabel = "text|json",
       scope = ScopeType.INHERIT,
       description = "Default: text.")
-  private Format format = Format.TEXT;
+  private TextOrJson format = TextOrJson.TEXT;
 
   @Override
   public Integer call() {
@@ -77,7 +72,7 @@ final class CatalogCommand implements Callable<Integer> {
   private int print(Answer answer) {
     answer.notices().forEach(notice -> spec.commandLine().getErr().println("iamend: " + notice));
     PrintWriter out = spec.commandLine().getOut();
-    if (format == Format.JSON) {
+    if (format == TextOrJson.JSON) {
       out.println(Json.pretty(answer.json()));
     } else {
       answer.lines().forEach(line -> out.println(Terminal.line(line)));

@@ -31,11 +31,6 @@ import picocli.CommandLine.Spec;
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class CheckCommand implements Callable<Integer> {
-  enum Format {
-    TEXT,
-    JSON
-  }
-
   @Spec private CommandSpec spec;
   @Mixin private NeedsOptions options;
 
@@ -54,7 +49,7 @@ final class CheckCommand implements Callable<Integer> {
   private @Nullable String principal;
 
   @Option(names = "--format", paramLabel = "text|json", description = "Default: text.")
-  private Format format = Format.TEXT;
+  private TextOrJson format = TextOrJson.TEXT;
 
   @Override
   public Integer call() {
@@ -69,7 +64,7 @@ final class CheckCommand implements Callable<Integer> {
     for (String notice : check.notices()) {
       spec.commandLine().getErr().println("iamend: " + Terminal.line(notice));
     }
-    spec.commandLine().getOut().print(format == Format.JSON ? check.json() + "\n" : check.text());
+    spec.commandLine().getOut().print(format == TextOrJson.JSON ? check.json() + "\n" : check.text());
     return check.failed() ? Main.GAP_OR_REFUSED : Main.DONE;
   }
 

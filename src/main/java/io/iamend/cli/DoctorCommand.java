@@ -25,13 +25,8 @@ import picocli.CommandLine.Option;
       "Exits 1 if a check fails or cannot run."
     })
 final class DoctorCommand extends StackCommand {
-  enum Format {
-    TEXT,
-    JSON
-  }
-
   @Option(names = "--format", paramLabel = "text|json", description = "Default: text.")
-  private Format format = Format.TEXT;
+  private TextOrJson format = TextOrJson.TEXT;
 
   @Option(
       names = "--config",
@@ -81,7 +76,7 @@ final class DoctorCommand extends StackCommand {
         Doctor.examine(
             new Hub(stack.clients(), stack.name(), stack::parameter, stack::output),
             new Doctor.Options(declared, accounts, regions, memberRole));
-    out().print(format == Format.JSON ? Json.pretty(diagnosis.json()) + "\n" : diagnosis.text());
+    out().print(format == TextOrJson.JSON ? Json.pretty(diagnosis.json()) + "\n" : diagnosis.text());
     return diagnosis.isHealthy() ? Main.DONE : Main.GAP_OR_REFUSED;
   }
 

@@ -20,13 +20,8 @@ import picocli.CommandLine.Option;
 
 @Command(name = "findings", description = "Lists a deployed stack's findings, the latest first.")
 final class FindingsCommand extends StackCommand {
-  enum Format {
-    TEXT,
-    JSON
-  }
-
   @Option(names = "--format", paramLabel = "text|json", description = "Default: text.")
-  private Format format = Format.TEXT;
+  private TextOrJson format = TextOrJson.TEXT;
 
   @Option(
       names = "--state",
@@ -72,7 +67,7 @@ final class FindingsCommand extends StackCommand {
   }
 
   private void printFindings(List<TrackedFinding> findings, boolean paused) {
-    if (format == Format.JSON) {
+    if (format == TextOrJson.JSON) {
       var document = Json.object();
       document.putArray("findings").addAll(findings.stream().map(TrackedFinding::toJson).toList());
       out().println(Json.pretty(document.put("paused", paused)));
@@ -92,7 +87,7 @@ final class FindingsCommand extends StackCommand {
       transitions.removeIf(transition -> !ids.contains(transition.subject()));
     }
     transitions.sort(comparing(Transition::at).thenComparing(Transition::sequence));
-    if (format == Format.JSON) {
+    if (format == TextOrJson.JSON) {
       var document = Json.object();
       document.putArray("history").addAll(transitions.stream().map(Transition::toJson).toList());
       out().println(Json.pretty(document));

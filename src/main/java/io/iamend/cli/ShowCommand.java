@@ -1,6 +1,5 @@
 package io.iamend.cli;
 
-import io.iamend.cli.FindingsCommand.Format;
 import io.iamend.remediation.TrackedFinding;
 import io.iamend.remediation.Transition;
 import io.iamend.text.Json;
@@ -15,13 +14,13 @@ final class ShowCommand extends StackCommand {
   private String id = "";
 
   @Option(names = "--format", paramLabel = "text|json", description = "Default: text.")
-  private Format format = Format.TEXT;
+  private TextOrJson format = TextOrJson.TEXT;
 
   @Override
   int run(DeployedStack stack) {
     TrackedFinding finding = stack.finding(id);
     List<Transition> history = stack.findings().history(id);
-    if (format == Format.JSON) {
+    if (format == TextOrJson.JSON) {
       var document = finding.toJson();
       document.putArray("history").addAll(history.stream().map(Transition::toJson).toList());
       out().println(Json.pretty(document));
