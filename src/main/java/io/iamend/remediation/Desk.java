@@ -236,12 +236,20 @@ public final class Desk implements Operations {
 
   private Outcome revertEach(Predicate<Case> chosen, Actor actor) {
     List<String> ids = new ArrayList<>();
-    for (Case listed : Cases.saved(ports.store(), ports::reportDamage)) {
+    List<InputException> unread = new ArrayList<>();
+    for (Case listed : Cases.saved(ports.store(), unread::add)) {
       if (isRevertible(listed) && chosen.test(listed)) {
         ids.addAll(onCase(listed.id, open -> revert(open, actor)).findingIds());
       }
     }
     String grants = ids.size() == 1 ? "1 grant is" : ids.size() + " grants are";
+    if (!unread.isEmpty()) {
+      unread.forEach(ports::reportDamage);
+      String message =
+          "%s being removed, but others may remain, because %d of the records cannot be read: %s"
+              .formatted(grants, unread.size(), unread.get(0).getMessage());
+      return new Outcome(false, "records-unreadable", message, ids);
+    }
     return ids.isEmpty()
         ? new Outcome(true, "nothing-to-revert", "There are no grants to revert.", ids)
         : new Outcome(true, "reverting", grants + " being removed.", ids);

@@ -254,6 +254,15 @@ class GrantLifeTest {
   }
 
   @Test
+  void revertingEverythingSaysSoWhenARecordCannotBeRead() {
+    Store.Key key = Items.caseOf("0123456789abcdef");
+    world.store.items.put(key, new Store.Item(key, 9, Json.object().put("format", 99), null));
+
+    assertThat(world.command(LEAD, Command.revertAll())).isEqualTo("records-unreadable");
+    assertThat(world.iam.grantsOf(AUTO)).isEmpty();
+  }
+
+  @Test
   void damageToTriagesItemDoesNotBlockARevert() {
     Store.Key key = Items.observation(id);
     world.store.items.put(key, new Store.Item(key, 9, Json.object().put("format", 99), null));
