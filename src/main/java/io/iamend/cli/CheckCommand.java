@@ -64,7 +64,9 @@ final class CheckCommand implements Callable<Integer> {
     for (String notice : check.notices()) {
       spec.commandLine().getErr().println("iamend: " + Terminal.line(notice));
     }
-    spec.commandLine().getOut().print(format == TextOrJson.JSON ? check.json() + "\n" : check.text());
+    spec.commandLine()
+        .getOut()
+        .print(format == TextOrJson.JSON ? check.json() + "\n" : check.text());
     return check.failed() ? Main.GAP_OR_REFUSED : Main.DONE;
   }
 

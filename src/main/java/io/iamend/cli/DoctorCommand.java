@@ -76,7 +76,8 @@ final class DoctorCommand extends StackCommand {
         Doctor.examine(
             new Hub(stack.clients(), stack.name(), stack::parameter, stack::output),
             new Doctor.Options(declared, accounts, regions, memberRole));
-    out().print(format == TextOrJson.JSON ? Json.pretty(diagnosis.json()) + "\n" : diagnosis.text());
+    out()
+        .print(format == TextOrJson.JSON ? Json.pretty(diagnosis.json()) + "\n" : diagnosis.text());
     return diagnosis.isHealthy() ? Main.DONE : Main.GAP_OR_REFUSED;
   }
 

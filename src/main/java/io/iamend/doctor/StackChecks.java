@@ -54,7 +54,7 @@ final class StackChecks {
     if (fault != null) {
       return question.fail(
           "the deployed one does not load, so nothing is triaged: " + fault,
-          "./iamend validate config/iamend.yaml && mvn -q -DskipTests package && "
+          "./iamend validate config/iamend.yaml && mvn -Dquick -DskipTests package && "
               + Fixes.deployHub(hub));
     }
     return report.fence().equals(hub.fence())
