@@ -11,6 +11,3 @@ scopes:
     principals: ["arn:aws:iam::123456789012:role/*.auto.example.com"]
     actions: ["ec2:Describe*"]
     mode: auto
-
-limits:
-  autoGrantsPerHour: 100

@@ -47,7 +47,11 @@ def deliver(
         delivered.invocations += len(batches)
         with ThreadPoolExecutor(len(workers)) as pool:
             shares = [pool.submit(_drain, worker, batches) for worker in workers]
-        handed_back = [message for share in shares for message in share.result()]
+            try:
+                handed_back = [message for share in shares for message in share.result()]
+            finally:
+                # After a failure or Ctrl-C, the pool must not wait for the rest of the storm.
+                batches.clear()
         waiting = [message for message in handed_back if message.receipts < most_receipts]
         delivered.dead_letters += len(handed_back) - len(waiting)
     return delivered

@@ -131,6 +131,12 @@ class Rig:
         self._tally.dead_letters += delivered.dead_letters
         self._steer("settle")
 
+    def empty_tables(self) -> None:
+        """Earlier findings would add to a sweep's calls, and slow the emulator down."""
+        for table, partition, sort in self._items():
+            key = {"pk": {"S": partition}, "sk": {"S": sort}}
+            self.account.client("dynamodb").delete_item(TableName=table, Key=key)
+
     def sweep(self) -> None:
         self._steer("schedules/SweepFunction")
 
@@ -157,8 +163,8 @@ class Rig:
     def _items(self) -> dict[tuple[str, str, str], Json]:
         scan = self.account.client("dynamodb").get_paginator("scan")
         return {
-            (name, item["pk"]["S"], item["sk"]["S"]): item
-            for name, table in self.stack.of_type("AWS::DynamoDB::Table").items()
+            (table["TableName"], item["pk"]["S"], item["sk"]["S"]): item
+            for table in self.stack.of_type("AWS::DynamoDB::Table").values()
             for page in scan.paginate(TableName=table["TableName"])
             for item in page["Items"]
         }

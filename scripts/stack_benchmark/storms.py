@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -64,6 +65,7 @@ def repeats_of_one_denial(role: Json, count: int) -> list[str]:
 def repeats(rig: Rig, sizes: Sizes, bounds: Bounds) -> None:
     role = rig.create_role("nodes.repeats.auto.example.com")
     events = repeats_of_one_denial(role, sizes.events)
+    rig.empty_tables()
     with rig.tally() as tally:
         rig.send(events)
         rig.sweep()
@@ -72,6 +74,7 @@ def repeats(rig: Rig, sizes: Sizes, bounds: Bounds) -> None:
         "Deliveries": len(events),
         **_one_of_everything("repeats", tally, role, sizes.events, bounds),
         "Edits of that message": len(tally.slack_calls("chat.update")),
+        "The count that it shows": bounds.exactly("Slack's count", _shown(tally), sizes.events),
         "AWS calls, by all functions": len(tally.calls),
         "AWS calls per event": bounds.at_most("calls per event", per_event, MOST_CALLS_PER_EVENT),
         "Transactions that lost a race": sum(call.refused for call in tally.calls),
@@ -90,6 +93,7 @@ def batch_sizes(rig: Rig, sizes: Sizes, bounds: Bounds) -> None:
         rows.append([size, count])
         for workers in (1, rig.concurrency):
             role = rig.create_role(f"nodes.by-{size}-on-{workers}.auto.example.com")
+            rig.empty_tables()
             with rig.tally() as tally:
                 rig.send(repeats_of_one_denial(role, count), size, workers)
             _one_of_everything(f"batches of {size}, {workers} at once", tally, role, count, bounds)
@@ -127,6 +131,7 @@ def _flood(
     bystander = rig.create_role(f"nodes.beside-{cluster.split('.')[0]}.auto.example.com")
     events = denials.storm(attacker, requests)
     events.insert(len(events) * 9 // 10, denials.one(bystander))
+    rig.empty_tables()
     with rig.tally() as tally:
         rig.send(events)
 
@@ -166,6 +171,12 @@ def _flood(
         "Different patches": len({json.dumps(f["patch"]) for f in findings if f["patch"]}),
         **{name: bounds.exactly(f"{cluster}: {name}", *pair) for name, pair in exact.items()},
     }
+
+
+def _shown(tally: Tally) -> int:
+    """The count in the last thing that Slack was sent."""
+    field = re.search(r"\*Denials\*\D*(\d+)", json.dumps(tally.slack[-1:]))
+    return int(field[1]) if field else 0
 
 
 def _iam_writes(tally: Tally, role: Json | None = None) -> int:
