@@ -46,7 +46,7 @@ def main() -> int:
     with ExitStack() as cleanup:
         directory = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="iamend-benchmark-"))
         rig = Rig(Path(directory), cleanup, build_jars=not options.no_build)
-        print(f"{os.cpu_count()} cores, {platform.machine()}.")
+        print(f"{os.cpu_count()} cores, {platform.machine()}.", flush=True)
         for name, group in GROUPS.items():
             if name in (options.only or GROUPS):
                 group(rig, Sizes(options.events, options.rounds), bounds)
@@ -61,9 +61,10 @@ if __name__ == "__main__":
     except SandboxError as failure:
         print(f"benchmark: {failure}", file=sys.stderr)
         exit_status = 2
+    except BrokenPipeError:
+        exit_status = 128 + signal.SIGPIPE
     except Exception:
         traceback.print_exc()
         exit_status = 2
-    sys.stdout.flush()
     # The servers' threads would otherwise go on while the interpreter takes itself apart.
     os._exit(exit_status)
