@@ -25,8 +25,11 @@ import picocli.CommandLine.Parameters;
 final class NeedsOptions {
   private static final List<String> PARTITIONS = List.of("aws", "aws-cn", "aws-us-gov");
 
-  /** The isolated and sovereign clouds, whose regions iamend does not know. */
-  private static final Pattern SEPARATE_PARTITIONS = Pattern.compile("aws-(iso(-[a-z])?|eusc)");
+  /**
+   * The isolated and sovereign clouds, and that of kops's golden files: their regions are unknown.
+   */
+  private static final Pattern SEPARATE_PARTITIONS =
+      Pattern.compile("aws-(iso(-[a-z])?|eusc|test)");
 
   private final Map<Variable, @Nullable String> values = new EnumMap<>(Variable.class);
 
