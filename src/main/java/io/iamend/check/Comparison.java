@@ -149,10 +149,10 @@ final class Comparison {
       List<Statement> related = justified.stream().filter(s -> s.appliesTo(action)).toList();
       List<String> beyond =
           resources.stream()
-              .filter(text -> !Coverage.covers(related, part(statement, action, List.of(text))))
+              .filter(text -> !Coverage.covers(related, statement.part(action, List.of(text))))
               .toList();
       if (!beyond.isEmpty()) {
-        Statement extra = part(statement, action, beyond);
+        Statement extra = statement.part(action, beyond);
         boolean partlyNeeded =
             !related.isEmpty() || justified.stream().anyMatch(s -> allowsSomeOf(s, action));
         excess.add(
@@ -166,10 +166,6 @@ final class Comparison {
       }
     }
     return excess;
-  }
-
-  private static Statement part(Statement whole, String action, List<String> resources) {
-    return Statement.allow(List.of(action), resources, whole.conditions());
   }
 
   private List<String> featuresThatGrant(Statement extra) {

@@ -30,10 +30,10 @@ record Statements(List<Statement> held) {
         List<String> resources =
             needed.resources().stream()
                 .filter(
-                    resource -> !Coverage.covers(allows, part(needed, action, List.of(resource))))
+                    resource -> !Coverage.covers(allows, needed.part(action, List.of(resource))))
                 .toList();
         if (!resources.isEmpty()) {
-          lacking.add(part(needed, action, resources));
+          lacking.add(needed.part(action, resources));
         }
       }
     }
@@ -45,10 +45,6 @@ record Statements(List<Statement> held) {
     List<Statement> together = new ArrayList<>(held);
     together.addAll(patch.statements());
     return !Coverage.covers(together, patch);
-  }
-
-  private static Statement part(Statement whole, String action, List<String> resources) {
-    return Statement.allow(List.of(action), resources, whole.conditions());
   }
 
   // Neither tool passes NotAction or NotResource on to IAM. A statement that is not understood

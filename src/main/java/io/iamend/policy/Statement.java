@@ -38,6 +38,11 @@ public record Statement(
     return new Statement(null, Effect.ALLOW, actions, false, resources, false, conditions);
   }
 
+  /** An Allow of one action on some resources, under this statement's conditions. */
+  public Statement part(String action, List<String> someResources) {
+    return allow(List.of(action), someResources, conditions);
+  }
+
   /** Whether the statement speaks of this action, which is a name and not a pattern. */
   public boolean appliesTo(String action) {
     return actions.stream().anyMatch(pattern -> Glob.coversAction(pattern, action)) != notAction;

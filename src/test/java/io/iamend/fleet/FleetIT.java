@@ -19,7 +19,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eventbridge.EventBridgeClient;
-import software.amazon.awssdk.services.eventbridge.model.PutEventsRequestEntry;
 
 /** A hub, a member with its spokes, a member with none, and an account that is not listed. */
 class FleetIT {
@@ -198,15 +197,6 @@ class FleetIT {
 
   /** Puts the event's record on that account's bus, whatever account the record claims. */
   private static void happen(String account, String region, JsonNode event) {
-    var entry =
-        PutEventsRequestEntry.builder()
-            .source(event.path("source").asText())
-            .detailType(event.path("detail-type").asText())
-            .detail(Json.compact(event.path("detail")))
-            .build();
-    Spokes.clients(sandbox, account, region)
-        .build(EventBridgeClient.builder())
-        .putEvents(r -> r.entries(entry));
-    sandbox.settle();
+    sandbox.deliver(Spokes.clients(sandbox, account, region), event);
   }
 }

@@ -114,7 +114,12 @@ public final class Sandbox implements AutoCloseable {
 
   /** Puts EventBridge events on the default bus, and waits until the stack has dealt with them. */
   public void deliver(JsonNode... events) {
-    EventBridgeClient bus = clients.build(EventBridgeClient.builder());
+    deliver(clients, events);
+  }
+
+  /** The same, on the bus of the account and region that {@code sender} calls. */
+  public void deliver(AwsClients sender, JsonNode... events) {
+    EventBridgeClient bus = sender.build(EventBridgeClient.builder());
     for (JsonNode event : events) {
       var entry =
           PutEventsRequestEntry.builder()
