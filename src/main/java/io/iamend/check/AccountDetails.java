@@ -97,13 +97,7 @@ final class AccountDetails {
   private JsonNode named(PrincipalArn principal) {
     // A session's ARN drops the role's path, so people often give one without it.
     return principals()
-        .filter(
-            detail -> {
-              PrincipalArn arn = arnOf(detail);
-              return arn.name().equals(principal.name())
-                  && arn.kind() == principal.kind()
-                  && arn.account().equals(principal.account());
-            })
+        .filter(detail -> arnOf(detail).uniqueName().equals(principal.uniqueName()))
         .findFirst()
         .orElseThrow(
             () -> {

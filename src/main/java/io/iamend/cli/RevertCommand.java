@@ -5,7 +5,7 @@ import io.iamend.remediation.Command;
 import io.iamend.remediation.TrackedFinding;
 import io.iamend.text.InputException;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -65,12 +65,12 @@ final class RevertCommand extends ChangeCommand {
         .toList();
   }
 
-  /** A name is unique within its account and kind, so the path may be left out. */
   private boolean isOfThePrincipal(TrackedFinding finding) {
-    String path = "/.*/";
-    String holder = Objects.toString(finding.decision().principal(), "");
     return principal != null
-        && holder.replaceFirst(path, "/").equals(principal.replaceFirst(path, "/"));
+        && Optional.ofNullable(finding.decision().principal())
+            .flatMap(PrincipalArn::parse)
+            .map(PrincipalArn::uniqueName)
+            .equals(Optional.of(PrincipalArn.of(principal).uniqueName()));
   }
 
   private static String question(int grants) {

@@ -2,6 +2,7 @@ package io.iamend.policy;
 
 import io.iamend.text.Coded;
 import io.iamend.text.InputException;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -62,6 +63,11 @@ public record PrincipalArn(String partition, String account, Kind kind, String p
         || path.startsWith("/aws-reserved/")
         || (kind == Kind.ROLE
             && (name.startsWith("AWSReservedSSO_") || name.startsWith("AWSServiceRoleFor")));
+  }
+
+  /** Tells principals apart as IAM does: without the path, and whatever the name's case. */
+  public String uniqueName() {
+    return account + "/" + kind.code() + "/" + name.toLowerCase(Locale.ROOT);
   }
 
   @Override

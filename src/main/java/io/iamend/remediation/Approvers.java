@@ -44,13 +44,13 @@ final class Approvers {
     return person.iam().stream()
         .flatMap(listed -> PrincipalArn.parse(listed).stream())
         .filter(listed -> listed.kind() == PrincipalArn.Kind.ROLE)
-        .anyMatch(role -> caller.equals(Optional.of(Items.nameOf(role))));
+        .anyMatch(role -> caller.equals(Optional.of(role.uniqueName())));
   }
 
   // A session's ARN drops its role's path, so principals are compared by name.
   private static Optional<String> nameOf(String arn) {
     return PrincipalArn.parse(
             arn.replaceFirst(":sts::(\\d{12}):assumed-role/([^/]+)/[^/]+$", ":iam::$1:role/$2"))
-        .map(Items::nameOf);
+        .map(PrincipalArn::uniqueName);
   }
 }

@@ -228,10 +228,10 @@ public final class Desk implements Operations {
   }
 
   private Outcome revertPrincipal(String arn, Actor actor) {
-    Optional<String> name = PrincipalArn.parse(arn).map(Items::nameOf);
+    Optional<String> name = PrincipalArn.parse(arn).map(PrincipalArn::uniqueName);
     return name.isEmpty()
         ? Outcome.refused("bad-principal", "\"" + arn + "\" is not an IAM role or user.")
-        : revertEach(open -> Items.nameOf(open.basis.principal()).equals(name.get()), actor);
+        : revertEach(open -> open.basis.principal().uniqueName().equals(name.get()), actor);
   }
 
   private Outcome revertEach(Predicate<Case> chosen, Actor actor) {

@@ -55,6 +55,6 @@ public record Hearing(String messageId, String account, Denial denial) {
 
   /** Whose allowance it uses. Callers that can choose their own name share one. */
   String source() {
-    return denial.caller() instanceof Caller.Iam iam ? Items.nameOf(iam.arn()) : account + "/other";
+    return denial.caller() instanceof Caller.Iam iam ? iam.arn().uniqueName() : account + "/other";
   }
 }

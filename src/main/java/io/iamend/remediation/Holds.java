@@ -64,7 +64,10 @@ final class Holds {
   static Holds on(Decision decision, Store store, Instant now) {
     String principal = String.valueOf(decision.principal());
     Store.Key key =
-        Items.holds(PrincipalArn.parse(principal).map(Items::nameOf).orElse(Sha256.hex(principal)));
+        Items.holds(
+            PrincipalArn.parse(principal)
+                .map(PrincipalArn::uniqueName)
+                .orElse(Sha256.hex(principal)));
     return new Holds(key, store.get(key).orElse(null), now);
   }
 

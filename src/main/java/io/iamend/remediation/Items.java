@@ -2,7 +2,6 @@ package io.iamend.remediation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.iamend.policy.PrincipalArn;
 import io.iamend.remediation.Store.Item;
 import io.iamend.remediation.Store.Table;
 import io.iamend.text.InputException;
@@ -66,12 +65,6 @@ final class Items {
 
   static Store.Key progress(String subject) {
     return new Store.Key(Table.OUTBOX, "progress", subject);
-  }
-
-  /** Names a principal as IAM does: without its path, and whatever its case. */
-  static String nameOf(PrincipalArn principal) {
-    String name = principal.name().toLowerCase(Locale.ROOT);
-    return principal.account() + "/" + principal.kind().code() + "/" + name;
   }
 
   static Store.Put put(Store.Key key, long replacedRevision, ObjectNode body) {

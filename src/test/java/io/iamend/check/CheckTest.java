@@ -245,6 +245,12 @@ class CheckTest {
         .isEqualTo(NODES);
     assertThat(check("kops/node --principal " + NODES.replace("prod", "test"), account).status())
         .isOne();
+    assertThat(
+            check("kops/node --principal " + NODES.replace("nodes", "Nodes"), account)
+                .json()
+                .path("principal")
+                .asText())
+        .isEqualTo(NODES);
     assertThat(check("kops/node --principal " + NODES + "x", account).err())
         .contains("did you mean " + NODES + "?");
     assertThat(check("kops/bastion", account).err()).contains("no role or user", "--principal");

@@ -187,8 +187,12 @@ class CommandsIT {
         Denials.setSecurityGroups(second));
     assertThat(principals.grantsOf(first)).hasSize(2);
 
-    Cli one = done(cli("revert", "--principal", first.arn().toString(), "--yes"));
-    assertThat(one.out()).contains(first.name()).doesNotContain(second.name());
+    String asTyped = "arn:aws:iam::123456789012:role/any/path/AUTO-capa-first";
+    Cli one = done(cli("revert", "--principal", asTyped, "--yes"));
+    assertThat(one.out())
+        .as("the list of what is to go")
+        .contains("STATE", first.name())
+        .doesNotContain(second.name());
     assertThat(principals.grantsOf(first)).isEmpty();
     assertThat(principals.grantsOf(second)).hasSize(1);
 
