@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 record Values(Bindings trusted, Bindings borrowed) {
   // S3 keys, the longest resource names, stop at 1,024 bytes.
   private static final int LONGEST_RESOURCE = 2_048;
+  private static final Pattern START_OF_ARN = Pattern.compile("arn:(aws[a-z-]{0,20}):");
   private static final Pattern TOKEN = Pattern.compile("\\{\\{[a-z-]+}}|[*?]|[^*?{]+|\\{");
 
   // A store ends at the first segment that can be the cluster, and a kops cluster's name has a dot.
@@ -34,19 +35,29 @@ record Values(Bindings trusted, Bindings borrowed) {
 
   static Values of(Subject subject, Denial denial) {
     String region = denial.occurrence().region();
-    String resource = denial.resource();
-    String partition =
-        Optional.ofNullable(resource)
-            .flatMap(Arn::parse)
-            .map(Arn::partition)
-            .filter(Variable.PARTITION::accepts)
-            .orElse(region == null ? "aws" : Arn.partitionOf(region));
+    String partition = partitionOf(denial);
     return new Values(
             subject.bindings().orElse(Bindings.NONE.with(Variable.PARTITION, partition)),
             Bindings.NONE)
         .borrowing(Variable.REGION, region)
         .borrowing(Variable.ACCOUNT, denial.occurrence().account())
         .borrowing(Variable.CLUSTER, denial.hints().cluster());
+  }
+
+  /** For a caller with no whole ARN. A redacted one in the message still shows its partition. */
+  private static String partitionOf(Denial denial) {
+    Denial.Occurrence occurrence = denial.occurrence();
+    return partitionIn(denial.resource())
+        .or(() -> Optional.ofNullable(occurrence.region()).map(Arn::partitionOf))
+        .or(() -> partitionIn(occurrence.message()))
+        .orElse("aws");
+  }
+
+  private static Optional<String> partitionIn(@Nullable String text) {
+    return Optional.ofNullable(text)
+        .map(START_OF_ARN::matcher)
+        .filter(Matcher::find)
+        .map(arn -> arn.group(1));
   }
 
   Bindings all() {

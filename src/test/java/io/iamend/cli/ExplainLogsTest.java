@@ -17,6 +17,8 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** From a log to a verdict, through the real command and catalog. */
 class ExplainLogsTest {
@@ -51,6 +53,24 @@ class ExplainLogsTest {
         .singleElement()
         .asString()
         .endsWith(":secret:aws.cluster.x-k8s.io/*");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"aws", "aws-cn", "aws-us-gov"})
+  void aRedactedCallerStillGivesThePatchItsPartition(String partition, @TempDir Path folder)
+      throws IOException {
+    String error =
+        "AccessDeniedException: User: arn:%s:sts::XXXX:assumed-role/masters.shop.example.com/i-1 is not authorized to perform: ec2:CreateTags";
+    Path log = Files.writeString(folder.resolve("node.log"), error.formatted(partition));
+
+    JsonNode patch =
+        Cli.run("explain", "--format", "json", log.toString()).json().at("/findings/0/patch");
+
+    assertThat(patch.findValues("Resource"))
+        .flatMap(Json::strings)
+        .filteredOn(resource -> resource.toString().startsWith("arn:"))
+        .isNotEmpty()
+        .allMatch(resource -> resource.toString().startsWith("arn:" + partition + ":ec2:"));
   }
 
   @Test
