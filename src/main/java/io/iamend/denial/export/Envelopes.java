@@ -17,12 +17,30 @@ final class Envelopes {
   private Envelopes() {}
 
   /**
-   * Passes on the record or log entry in the node.
+   * Passes on the record, log entry or batch of them in the node.
    *
-   * @throws InputException if it holds neither
+   * @throws InputException if it holds none
    */
   static void open(JsonNode node, Harvest harvest) {
-    open(node, harvest, MOST_LAYERS);
+    // Only the outermost layer is unpacked, since each could be a thousand times the last.
+    PackedBatch.in(node)
+        .ifPresentOrElse(
+            batch -> openBatch(batch, harvest), () -> open(node, harvest, MOST_LAYERS));
+  }
+
+  /** A tree can take 30 times the memory of its text, so threads build large ones in turn. */
+  static synchronized void openLarge(String json, Harvest harvest) {
+    open(Json.parse(json), harvest);
+  }
+
+  private static synchronized void openBatch(PackedBatch batch, Harvest harvest) {
+    for (JsonNode event : batch.logEvents()) {
+      try {
+        open(event, harvest, MOST_LAYERS);
+      } catch (InputException e) {
+        harvest.problem("record " + harvest.nextRecordNumber() + ": " + e.getMessage());
+      }
+    }
   }
 
   /** A payload is a record as JSON text, or else a line of some program's log. */

@@ -19,7 +19,7 @@ enum Format {
     static final Pattern START =
         Pattern.compile(
             "\\[\\s*+]\\s*+$|\\{\\s*+\"(?:Events|events|results|Messages)\"\\s*+:\\s*+\\["
-                + "|\\{\\s*+\"Records\""
+                + "|\\{\\s*+\"(?:Records|awslogs)\""
                 + "|\\{\\s*+\"messageType\"\\s*+:\\s*+\"(?:DATA|CONTROL)_MESSAGE\"");
   }
 

@@ -133,18 +133,13 @@ final class JsonExport {
         if (text.length() < LARGE_RECORD) {
           Envelopes.open(Json.parse(text), harvest);
         } else {
-          openLarge(text, harvest);
+          Envelopes.openLarge(text, harvest);
         }
       } catch (InputException e) {
         harvest.problem(position() + ": " + e.getMessage());
       }
     }
     window.position = skimmer.end();
-  }
-
-  /** A tree can take 30 times the memory of its text, so threads build large ones in turn. */
-  private static synchronized void openLarge(String text, Harvest harvest) {
-    Envelopes.open(Json.parse(text), harvest);
   }
 
   private void reject(Outcome outcome) {

@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -69,6 +70,11 @@ class SourceReaderTest {
         "{\"messageType\":\"DATA_MESSAGE\",\"logEvents\":["
             + each(",", r -> "{\"message\":" + quoted(r) + "}")
             + "]}");
+    String packed = packed(forms.get("subscription"));
+    forms.put("subscription to Lambda", Json.pretty(Json.parse(toLambda(packed))));
+    forms.put(
+        "subscription through Kinesis", "{\"Records\":[{\"kinesis\":{\"data\":" + packed + "}}]}");
+    forms.put("get-records", "{\"Records\":[{\"Data\":" + packed + "}],\"MillisBehindLatest\":0}");
     forms.put(
         "Insights",
         "{\"results\":["
@@ -129,6 +135,14 @@ class SourceReaderTest {
 
   private static String quoted(JsonNode record) {
     return TextNode.valueOf(record.toString()).toString();
+  }
+
+  private static String packed(String text) {
+    return '"' + Base64.getEncoder().encodeToString(gzip(text.getBytes(UTF_8))) + '"';
+  }
+
+  private static String toLambda(String packed) {
+    return "{\"awslogs\":{\"data\":" + packed + "}}";
   }
 
   private static String cell(String text) {
@@ -283,6 +297,29 @@ class SourceReaderTest {
     assertThat(result.problems).hasSize(2);
     assertThat(result.problems.get(0)).contains("line 2", "larger than 4 MiB");
     assertThat(result.problems.get(1)).contains("line 3", "nested more than 200");
+  }
+
+  @Test
+  void namesABadBatchOrABadEventInOneAndReadsOn() {
+    String cut = packed(FORMS.get("subscription")).substring(0, 201) + '"';
+    String oneBad = "{\"logEvents\":[{\"message\":\"{\\\"eventVersion\\\":\"},{\"message\":%s}]}";
+    Collected result =
+        read(
+            Stream.of(
+                    cut,
+                    packed(" ".repeat(Limits.RECORD_BYTES + 1)),
+                    packed("{}"),
+                    packed(oneBad.formatted(quoted(denied("1")))))
+                .map(SourceReaderTest::toLambda)
+                .collect(joining("\n")));
+
+    assertThat(result.eventIds()).containsExactly("1");
+    assertThat(result.problems)
+        .satisfiesExactly(
+            first -> assertThat(first).contains("line 1", "cut or damaged"),
+            second -> assertThat(second).contains("line 2", "larger than 4 MiB once unpacked"),
+            third -> assertThat(third).contains("line 3", "no logEvents"),
+            fourth -> assertThat(fourth).contains("record 4"));
   }
 
   @Test
