@@ -81,6 +81,19 @@ final class Case {
     }
   }
 
+  /** Speaks up once if the denial outlasts its mute, under which it may never have been told. */
+  void remindAfterMute(Instant now) {
+    if (mutedUntil != null
+        && seen != null
+        && !seen.forwardedAt().isBefore(mutedUntil)
+        && !now.isBefore(mutedUntil)
+        && state() != State.RETIRED
+        && unsaved.isEmpty()) {
+      String detail = "The mute has ended, and the denials go on.";
+      note(Kind.UPDATED, "mute-ended", detail, Transition.SYSTEM, now);
+    }
+  }
+
   /** Ends this round: approvals given in it, or still on their way, no longer count. */
   void close(Kind kind, Status next, String actor, Instant now) {
     round++;

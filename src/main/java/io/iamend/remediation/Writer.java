@@ -97,6 +97,7 @@ public final class Writer {
               .flatMap(result -> gate.clear(open, result, configuration));
     }
     if (clearance.isEmpty()) {
+      open.remindAfterMute(ports.now());
       ledger.save(open);
       return false;
     }

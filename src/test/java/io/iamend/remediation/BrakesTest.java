@@ -188,6 +188,28 @@ class BrakesTest {
   }
 
   @Test
+  void aFindingOpenedUnderAMuteIsAnnouncedOnceIfItOutlastsIt() {
+    String muted = world.deny(World.UNSCOPED, READ);
+    world.command(LEAD, Command.mute(muted, world.now.plus(Duration.ofDays(1))));
+    world.changeCatalog();
+    String hidden = world.deny(World.UNSCOPED, READ);
+    world.sweepAfter(Duration.ofHours(12));
+    world.deny(World.UNSCOPED, READ);
+    world.sweepAfter(Duration.ofDays(1));
+    assertThat(world.mail.changes).extracting(Transition::subject).doesNotContain(hidden);
+
+    for (int repeat = 0; repeat < 2; repeat++) {
+      world.deny(World.UNSCOPED, READ);
+      world.sweepAfter(Duration.ofHours(1));
+    }
+
+    assertThat(world.mail.changes)
+        .filteredOn(change -> change.subject().equals(hidden))
+        .extracting(Transition::code)
+        .containsExactly("mute-ended");
+  }
+
+  @Test
   void aMuteDoesNotHideAnEscalationAttemptWithTheSameAction() {
     world.configure(YAML.replace("release: 1.34.3", "release: 1.34.3, stateStore: \"s3://state\""));
     String action = "s3:ListBucket";
