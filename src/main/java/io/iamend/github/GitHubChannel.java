@@ -39,6 +39,11 @@ public final class GitHubChannel implements Channel {
     return "github";
   }
 
+  @Override
+  public boolean opensPullRequests() {
+    return true;
+  }
+
   /** Returns the pull request's address, or null while there is no call for one. */
   @Override
   public @Nullable String findingChanged(

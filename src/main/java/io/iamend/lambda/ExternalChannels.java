@@ -16,10 +16,11 @@ final class ExternalChannels {
   static List<Channel> of(Wiring wiring) {
     Secrets secrets = wiring.secrets();
     List<Channel> channels = new ArrayList<>();
-    wiring.setting("IAMEND_SLACK_SECRET").ifPresent(id -> channels.add(slack(wiring, secrets, id)));
+    // GitHub goes first, so that Slack's message can link to the pull request.
     wiring
         .setting("IAMEND_GITHUB_SECRET")
         .ifPresent(id -> channels.add(gitHub(wiring, secrets, id)));
+    wiring.setting("IAMEND_SLACK_SECRET").ifPresent(id -> channels.add(slack(wiring, secrets, id)));
     return channels;
   }
 

@@ -140,7 +140,8 @@ final class Case {
         basis.approvalsNeeded(),
         grant == null ? status.code().equals(Gate.APPROVED) : grant.isUnfinished(),
         grant == null ? null : grant.expiresAt,
-        mutedUntil);
+        mutedUntil,
+        null);
   }
 
   ObjectNode toJson() {

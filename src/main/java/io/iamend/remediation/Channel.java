@@ -20,8 +20,13 @@ public interface Channel {
   @Nullable String findingChanged(
       TrackedFinding finding, Transition change, @Nullable String reference);
 
-  /** Shows a new count where the channel has a reference. It must not alert anyone. */
-  default void countChanged(TrackedFinding finding, String reference) {}
+  /** Whether its reference is a pull request's address, which the channels after it are told. */
+  default boolean opensPullRequests() {
+    return false;
+  }
+
+  /** Shows a new count or pull request where the channel has a reference. It must alert nobody. */
+  default void refresh(TrackedFinding finding, String reference) {}
 
   /** Announces a pause or a resume. */
   default void stackChanged(Transition change) {}

@@ -47,14 +47,16 @@ public final class Notifier {
     }
     TrackedFinding finding = findings.find(subject).orElse(null);
     if (notices.isEmpty()
-        && channels.stream().noneMatch(channel -> showsOldCount(progress.of(channel), finding))) {
+        && channels.stream()
+            .noneMatch(
+                channel -> progress.of(channel).isBehind(asToldTo(channel, finding, progress)))) {
       return Optional.of(true);
     }
     progress.leasedUntil = ports.now().plus(LEASE);
     progress.save(List.of());
     boolean complete = true;
     for (Channel channel : channels) {
-      complete &= catchUp(channel, progress, notices, finding);
+      complete &= catchUp(channel, progress, notices, asToldTo(channel, finding, progress));
     }
     progress.leasedUntil = null;
     progress.save(
@@ -69,7 +71,6 @@ public final class Notifier {
 
   private boolean catchUp(
       Channel channel, Progress progress, List<Notice> notices, @Nullable TrackedFinding finding) {
-    long count = finding == null ? 0 : finding.finding().count();
     for (Notice notice : notices) {
       Place place = progress.of(channel);
       if (notice.sequence() > place.delivered()) {
@@ -80,17 +81,17 @@ public final class Notifier {
           return failed(channel, notice.subject(), e);
         }
         ports.telemetry().count(Metric.NOTIFICATIONS, 1);
-        progress.advance(channel, new Place(notice.sequence(), reference, count));
+        progress.advance(channel, Place.showing(finding, notice.sequence(), reference));
       }
     }
     Place place = progress.of(channel);
-    if (finding != null && showsOldCount(place, finding)) {
+    if (finding != null && place.isBehind(finding)) {
       try {
-        channel.countChanged(finding, requireNonNull(place.reference()));
+        channel.refresh(finding, requireNonNull(place.reference()));
       } catch (RuntimeException e) {
         return failed(channel, finding.id(), e);
       }
-      progress.advance(channel, new Place(place.delivered(), place.reference(), count));
+      progress.advance(channel, Place.showing(finding, place.delivered(), place.reference()));
     }
     return true;
   }
@@ -111,10 +112,16 @@ public final class Notifier {
     return null;
   }
 
-  private static boolean showsOldCount(Place place, @Nullable TrackedFinding finding) {
-    return finding != null
-        && place.reference() != null
-        && place.count() != finding.finding().count();
+  /** The finding, with the pull request that an earlier channel has opened for it. */
+  private @Nullable TrackedFinding asToldTo(
+      Channel channel, @Nullable TrackedFinding finding, Progress progress) {
+    return finding == null
+        ? null
+        : channels.subList(0, channels.indexOf(channel)).stream()
+            .filter(Channel::opensPullRequests)
+            .findFirst()
+            .map(opener -> finding.withPullRequest(progress.of(opener).reference()))
+            .orElse(finding);
   }
 
   private boolean failed(Channel channel, String subject, RuntimeException cause) {

@@ -18,8 +18,23 @@ final class Progress {
    *
    * @param delivered the sequence of the last notice that it took
    * @param count the finding's count as the channel last showed it
+   * @param linked whether the finding had a pull request by then
    */
-  record Place(int delivered, @Nullable String reference, long count) {}
+  record Place(int delivered, @Nullable String reference, long count, boolean linked) {
+    static Place showing(
+        @Nullable TrackedFinding finding, int delivered, @Nullable String reference) {
+      return finding == null
+          ? new Place(delivered, reference, 0, false)
+          : new Place(
+              delivered, reference, finding.finding().count(), finding.pullRequest() != null);
+    }
+
+    boolean isBehind(@Nullable TrackedFinding finding) {
+      return finding != null
+          && reference != null
+          && !equals(showing(finding, delivered, reference));
+    }
+  }
 
   private final Store store;
   private final Store.Key key;
@@ -41,12 +56,13 @@ final class Progress {
           new Place(
               place.path("delivered").asInt(),
               Json.text(place, "reference"),
-              place.path("count").asLong()));
+              place.path("count").asLong(),
+              place.path("linked").asBoolean()));
     }
   }
 
   Place of(Channel channel) {
-    return places.getOrDefault(channel.name(), new Place(0, null, 0));
+    return places.getOrDefault(channel.name(), new Place(0, null, 0, false));
   }
 
   void advance(Channel channel, Place place) {
@@ -63,7 +79,8 @@ final class Progress {
                 .putObject(name)
                 .put("delivered", place.delivered())
                 .put("reference", place.reference())
-                .put("count", place.count()));
+                .put("count", place.count())
+                .put("linked", place.linked()));
     List<Store.Write> writes = new ArrayList<>(others);
     writes.add(Items.put(key, revision, body));
     Conflict.commit(store, writes);

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param round rises whenever the finding is closed; an approval that names an earlier one is stale
  * @param approvedBy the people whose approvals are waiting to be used
  * @param busy whether the writer has a grant or a removal still to finish
+ * @param pullRequest its address; only a {@link Channel} is told it
  */
 public record TrackedFinding(
     Finding finding,
@@ -28,10 +29,25 @@ public record TrackedFinding(
     int approvalsNeeded,
     boolean busy,
     @Nullable Instant expiresAt,
-    @Nullable Instant mutedUntil) {
+    @Nullable Instant mutedUntil,
+    @Nullable String pullRequest) {
 
   public TrackedFinding {
     approvedBy = List.copyOf(approvedBy);
+  }
+
+  public TrackedFinding withPullRequest(@Nullable String address) {
+    return new TrackedFinding(
+        finding,
+        account,
+        status,
+        round,
+        approvedBy,
+        approvalsNeeded,
+        busy,
+        expiresAt,
+        mutedUntil,
+        address);
   }
 
   public String id() {

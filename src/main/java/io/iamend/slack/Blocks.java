@@ -7,6 +7,7 @@ import io.iamend.text.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * Block Kit within Slack's limits. Text from outside goes in as plain text or as code, never as
@@ -21,6 +22,7 @@ final class Blocks {
   private static final int HEADER_LIMIT = 150;
   private static final int FIELD_LIMIT = 300;
   private static final String FENCE = "```";
+  private static final Pattern PLAIN_ADDRESS = Pattern.compile("https?://[\\w.:/%~-]{1,300}");
 
   private Blocks() {}
 
@@ -74,6 +76,13 @@ final class Blocks {
     return "`"
         + shorten(escape(Terminal.line(text.isBlank() ? "none" : text.strip())), limit)
         + "`";
+  }
+
+  /** An address that could break out of a link is shown as code. */
+  static String link(String address, String label) {
+    return PLAIN_ADDRESS.matcher(address).matches()
+        ? "<" + address + "|" + label + ">"
+        : label + ": " + code(address, FIELD_LIMIT);
   }
 
   /** For a message's top-level text, in which Slack would link a bare address. */

@@ -48,6 +48,10 @@ record FindingMessage(
       blocks.add(Blocks.paragraph(standing(), PROSE_LIMIT));
     }
     blocks.add(Blocks.paragraph(decision.advice().why(), PROSE_LIMIT));
+    String pullRequest = tracked.pullRequest();
+    if (pullRequest != null) {
+      blocks.add(Blocks.section(Blocks.link(pullRequest, "Pull request with the lasting fix")));
+    }
     Patch patch = decision.patch();
     boolean reviewable = false;
     if (patch == null) {

@@ -82,7 +82,7 @@ public final class SlackChannel implements Channel {
   }
 
   @Override
-  public void countChanged(TrackedFinding finding, String reference) {
+  public void refresh(TrackedFinding finding, String reference) {
     Optional<Posted> posted = Posted.parse(reference);
     // A deleted message stays deleted until there is news.
     if (posted.isPresent() && SlackCredentials.parse(secret.get()) instanceof App app) {

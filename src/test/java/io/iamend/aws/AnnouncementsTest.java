@@ -133,7 +133,16 @@ class AnnouncementsTest {
         Triage.decide(denial, Evidence.NONE, Configuration.empty(BundledCatalog.load()));
     var status = new Status(State.OPEN, "no-scope", "A suggestion.");
     return new TrackedFinding(
-        Finding.of(decision, denial), role.account(), status, 0, List.of(), 0, false, null, null);
+        Finding.of(decision, denial),
+        role.account(),
+        status,
+        0,
+        List.of(),
+        0,
+        false,
+        null,
+        null,
+        null);
   }
 
   private static Transition opened(TrackedFinding finding) {

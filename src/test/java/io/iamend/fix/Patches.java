@@ -56,7 +56,8 @@ public final class Patches {
 
   public static TrackedFinding tracked(Finding finding, State state) {
     var status = new Status(state, state.code(), "It is " + state.code() + ".");
-    return new TrackedFinding(finding, "111122223333", status, 2, List.of(), 1, false, null, null);
+    return new TrackedFinding(
+        finding, "111122223333", status, 2, List.of(), 1, false, null, null, null);
   }
 
   public static Transition change(Transition.Kind kind) {

@@ -241,6 +241,8 @@ class ChannelsIT {
 
     assertThat(messageOf(role).header()).startsWith("Applied");
     assertThat(github.pulls()).hasSize(1);
+    assertThat(messageOf(role).text())
+        .contains("<" + github.pulls().get(0).path("html_url").asText() + "|");
     String branch = github.pulls().get(0).at("/head/ref").asText();
     assertThat(github.file(branch, "cluster.yaml")).startsWith(spec).contains(ACTION);
   }

@@ -37,7 +37,7 @@ final class Inbox implements Channel {
   }
 
   @Override
-  public void countChanged(TrackedFinding finding, String reference) {
+  public void refresh(TrackedFinding finding, String reference) {
     shownCount = finding.finding().count();
   }
 

@@ -113,12 +113,24 @@ class SlackChannelTest {
     String reference = open(WAITING);
     var repeated = tracked(WAITING.plus(WAITING), State.AWAITING_APPROVAL);
 
-    channel.countChanged(repeated, reference);
+    channel.refresh(repeated, reference);
     assertThat(message().text()).contains("*Denials*\n`6`");
 
     slack.deleteMessages();
-    channel.countChanged(repeated, reference);
+    channel.refresh(repeated, reference);
     assertThat(slack.messages()).isEmpty();
+  }
+
+  @Test
+  void linksToAPullRequestOnlyByAPlainAddress() {
+    String reference = open(WAITING);
+    var waiting = tracked(WAITING, State.AWAITING_APPROVAL);
+
+    channel.refresh(waiting.withPullRequest("https://git.example.com/a/b/pull/7"), reference);
+    assertThat(message().text()).contains("<https://git.example.com/a/b/pull/7|Pull request");
+
+    channel.refresh(waiting.withPullRequest("https://git.example.com/><!channel"), reference);
+    assertThat(message().text()).contains("Pull request").doesNotContain("<https", "<!channel");
   }
 
   @Test
