@@ -37,8 +37,10 @@ final class StsRequest {
     if (clients.endpoint() != null) {
       return clients.endpoint();
     }
-    return Stream.of("AWS_ENDPOINT_URL_STS", "AWS_ENDPOINT_URL")
-        .map(System::getenv)
+    return Stream.of(
+            System.getProperty("aws.endpointUrl"),
+            System.getenv("AWS_ENDPOINT_URL_STS"),
+            System.getenv("AWS_ENDPOINT_URL"))
         .filter(url -> url != null && !url.isBlank())
         .findFirst()
         .map(URI::create)

@@ -4,7 +4,6 @@ import io.iamend.aws.AwsClients;
 import io.iamend.report.Terminal;
 import io.iamend.text.InputException;
 import java.io.PrintWriter;
-import java.net.URI;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -35,7 +34,7 @@ abstract class AwsCommand implements Callable<Integer> {
   @Override
   public final Integer call() {
     checkArguments();
-    AwsClients clients = clients();
+    AwsClients clients = AwsClients.fromEnvironment();
     requireCredentials(clients);
     try {
       return run(clients);
@@ -62,15 +61,6 @@ abstract class AwsCommand implements Callable<Integer> {
     out().flush();
     err().println("iamend: " + Terminal.line(reason));
     return Main.GAP_OR_REFUSED;
-  }
-
-  /** The SDK reads this property by itself, but a command's signature must name the address too. */
-  private static AwsClients clients() {
-    AwsClients usual = AwsClients.fromEnvironment();
-    String endpoint = System.getProperty("aws.endpointUrl");
-    return endpoint == null
-        ? usual
-        : AwsClients.at(URI.create(endpoint), usual.region(), usual.credentials());
   }
 
   private static void requireCredentials(AwsClients clients) {
