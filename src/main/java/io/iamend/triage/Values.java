@@ -9,8 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 record Values(Bindings trusted, Bindings borrowed) {
   // S3 keys, the longest resource names, stop at 1,024 bytes.
   private static final int LONGEST_RESOURCE = 2_048;
-  private static final Pattern START_OF_ARN = Pattern.compile("arn:(aws[a-z-]{0,20}):");
+  private static final Pattern PARTITION_FIELD = Pattern.compile("(?<=arn:)[^:]++(?=:)");
   private static final Pattern TOKEN = Pattern.compile("\\{\\{[a-z-]+}}|[*?]|[^*?{]+|\\{");
 
   // A store ends at the first segment that can be the cluster, and a kops cluster's name has a dot.
@@ -54,10 +56,11 @@ record Values(Bindings trusted, Bindings borrowed) {
   }
 
   private static Optional<String> partitionIn(@Nullable String text) {
-    return Optional.ofNullable(text)
-        .map(START_OF_ARN::matcher)
-        .filter(Matcher::find)
-        .map(arn -> arn.group(1));
+    return Stream.ofNullable(text)
+        .flatMap(whole -> PARTITION_FIELD.matcher(whole).results())
+        .map(MatchResult::group)
+        .filter(Variable.PARTITION::accepts)
+        .findFirst();
   }
 
   Bindings all() {
