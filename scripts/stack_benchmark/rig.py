@@ -43,12 +43,8 @@ class Tally:
     dead_letters: int = 0
     seconds: float = 0
 
-    def calls_to(self, service: str, *operations: str) -> int:
-        """`operations` are beginnings of names; without any, all count."""
-        return sum(
-            call.service == service and call.operation.startswith(operations or "")
-            for call in self.calls
-        )
+    def calls_to(self, service: str) -> int:
+        return sum(call.service == service for call in self.calls)
 
     def slack_calls(self, method: str) -> list[Json]:
         return [body for called, body in self.slack if called == method]
