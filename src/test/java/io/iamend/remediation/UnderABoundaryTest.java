@@ -85,12 +85,7 @@ class UnderABoundaryTest {
 
   private String deny(PrincipalArn role, Cause cause) {
     Denial denial = Denial.of(world.denial(role, READ).denial().caller(), READ, "*", cause);
-    String id =
-        new Intake(world.ports())
-            .record(List.of(new Hearing("1", ACCOUNT, denial)))
-            .findings()
-            .get(0)
-            .id();
+    String id = world.triage(new Hearing("1", ACCOUNT, denial));
     world.drain();
     return id;
   }

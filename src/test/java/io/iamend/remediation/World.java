@@ -182,7 +182,11 @@ final class World implements Telemetry {
 
   /** Triages one denial, runs nothing further, and returns its finding's id. */
   String triage(PrincipalArn principal, String action) {
-    return new Intake(ports()).record(List.of(denial(principal, action))).findings().get(0).id();
+    return triage(denial(principal, action));
+  }
+
+  String triage(Hearing hearing) {
+    return new Intake(ports()).record(List.of(hearing)).findings().get(0).id();
   }
 
   String deny(PrincipalArn principal, String action) {
