@@ -28,6 +28,8 @@ final class Commands {
     commands.put("catalog", CatalogCommand.class);
     commands.put("init", InitCommand.class);
     commands.put("validate", ValidateCommand.class);
+    commands.put("deploy", DeployCommand.class);
+    commands.put("incidents", IncidentsCommand.class);
     commands.put("findings", FindingsCommand.class);
     commands.put("show", ShowCommand.class);
     commands.put("approve", ApproveCommand.class);
@@ -37,6 +39,7 @@ final class Commands {
     commands.put("pause", PauseCommand.class);
     commands.put("resume", ResumeCommand.class);
     commands.put("doctor", DoctorCommand.class);
+    commands.put("audit", AuditCommand.class);
     commands.put("redrive", RedriveCommand.class);
     commands.put("completion", CompletionCommand.class);
     return commands;
