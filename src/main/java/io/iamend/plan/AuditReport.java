@@ -12,6 +12,7 @@ import io.iamend.catalog.Sensitivity;
 import io.iamend.catalog.Variable;
 import io.iamend.plan.Page.Line;
 import io.iamend.plan.Page.Style;
+import io.iamend.policy.Packer;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PolicyJson;
 import io.iamend.policy.Statement;

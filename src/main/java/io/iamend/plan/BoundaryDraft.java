@@ -6,6 +6,7 @@ import io.iamend.catalog.Tool;
 import io.iamend.catalog.Variable;
 import io.iamend.policy.Condition;
 import io.iamend.policy.Coverage;
+import io.iamend.policy.Packer;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.Statement;
 import java.util.ArrayList;

@@ -3,6 +3,7 @@ package io.iamend.plan;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Variable;
+import io.iamend.policy.Packer;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.text.Sha256;
 import io.iamend.tight.Caveats;

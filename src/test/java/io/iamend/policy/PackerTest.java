@@ -1,11 +1,8 @@
-package io.iamend.plan;
+package io.iamend.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.iamend.policy.Condition;
-import io.iamend.policy.PolicyDocument;
-import io.iamend.policy.Statement;
 import io.iamend.text.InputException;
 import java.util.HashSet;
 import java.util.List;

@@ -1,11 +1,9 @@
-package io.iamend.plan;
+package io.iamend.policy;
 
 import static io.iamend.policy.PolicyDocument.MANAGED_LIMIT;
 
-import io.iamend.policy.Condition;
-import io.iamend.policy.PolicyDocument;
-import io.iamend.policy.Statement;
 import io.iamend.text.InputException;
+import io.iamend.text.Internal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -15,18 +13,20 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Fits Allow statements into few managed policies, without changing what they allow. */
-final class Packer {
+@Internal
+public final class Packer {
   private Packer() {}
 
   /** One document of any size, in which statements that differ in one respect have become one. */
-  static PolicyDocument compact(List<Statement> statements) {
+  public static PolicyDocument compact(List<Statement> statements) {
     List<Statement> uniform = statements.stream().map(Packer::sorted).toList();
     PolicyDocument actionsFirst = joinResources(PolicyDocument.merging(uniform).statements());
     PolicyDocument resourcesFirst = PolicyDocument.merging(joinResources(uniform).statements());
     return actionsFirst.size() <= resourcesFirst.size() ? actionsFirst : resourcesFirst;
   }
 
-  static List<PolicyDocument> pack(List<Statement> statements) {
+  /** As few documents as will do, each within the size of a managed policy. */
+  public static List<PolicyDocument> pack(List<Statement> statements) {
     List<Statement> largestFirst =
         compact(statements).statements().stream()
             .flatMap(Packer::fitting)
