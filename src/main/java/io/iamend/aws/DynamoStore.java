@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
@@ -77,23 +78,38 @@ public final class DynamoStore implements Store {
 
   @Override
   public List<Item> list(Table table, String partition, String prefix) {
-    Map<String, AttributeValue> values = new HashMap<>(Map.of(":pk", text(partition)));
     // DynamoDB refuses an empty string in a key condition.
-    if (!prefix.isEmpty()) {
-      values.put(":prefix", text(prefix));
-    }
-    String condition = prefix.isEmpty() ? "pk = :pk" : "pk = :pk AND begins_with(sk, :prefix)";
+    return (prefix.isEmpty()
+            ? query(table, partition, "", Map.of())
+            : query(table, partition, " AND begins_with(sk, :prefix)", Map.of(":prefix", prefix)))
+        .toList();
+  }
+
+  @Override
+  public Stream<Item> range(Table table, String partition, String first, String last) {
+    return first.isEmpty()
+        ? query(table, partition, " AND sk <= :last", Map.of(":last", last))
+        : query(
+            table,
+            partition,
+            " AND sk BETWEEN :first AND :last",
+            Map.of(":first", first, ":last", last));
+  }
+
+  private Stream<Item> query(
+      Table table, String partition, String sortCondition, Map<String, String> bounds) {
+    Map<String, AttributeValue> values = new HashMap<>(Map.of(":pk", text(partition)));
+    bounds.forEach((name, value) -> values.put(name, text(value)));
     return client
         .queryPaginator(
             r ->
                 r.tableName(name(table))
-                    .keyConditionExpression(condition)
+                    .keyConditionExpression("pk = :pk" + sortCondition)
                     .expressionAttributeValues(values)
                     .consistentRead(true))
         .items()
         .stream()
-        .map(attributes -> read(table, attributes))
-        .toList();
+        .map(attributes -> read(table, attributes));
   }
 
   @Override

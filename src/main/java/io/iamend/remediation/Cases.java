@@ -1,13 +1,19 @@
 package io.iamend.remediation;
 
+import static java.util.Objects.requireNonNull;
+
+import io.iamend.policy.PrincipalArn;
 import io.iamend.text.InputException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Joins the ledger's cases with triage's counts. Nothing that triage writes can hide a case. */
 final class Cases {
@@ -32,6 +38,60 @@ final class Cases {
 
   static List<Case> saved(Store store, Consumer<InputException> damaged) {
     return Items.readEach(store.list(Store.Table.LEDGER, Items.CASES, ""), Case::read, damaged);
+  }
+
+  /** The cases that are open, granted or still due. */
+  static List<Case> active(Store store, Consumer<InputException> damaged) {
+    return CaseIndex.isComplete(store)
+        ? load(store, CaseIndex.active(store).map(CaseIndex.Row::id).toList(), damaged)
+        : unindexed(store, damaged);
+  }
+
+  /** One principal's cases that are open, granted or still due. */
+  static List<Case> activeOf(Store store, String principal, Consumer<InputException> damaged) {
+    if (CaseIndex.isComplete(store)) {
+      List<String> ids = CaseIndex.activeOf(store, principal).map(CaseIndex.Row::id).toList();
+      return load(store, ids, damaged);
+    }
+    String name = uniqueName(principal);
+    return unindexed(store, damaged).stream()
+        .filter(one -> uniqueName(one.view().decision().principal()).equals(name))
+        .toList();
+  }
+
+  /** Those of the findings that exist, in the order of their ids. */
+  static List<Case> load(Store store, Collection<String> ids, Consumer<InputException> damaged) {
+    List<Store.Key> keys =
+        ids.stream()
+            .filter(id -> ID.matcher(id).matches())
+            .distinct()
+            .flatMap(id -> Stream.of(Items.caseOf(id), Items.observation(id)))
+            .toList();
+    Map<Boolean, List<Store.Item>> inLedger =
+        (keys.isEmpty() ? List.<Store.Item>of() : store.getAll(keys).values())
+            .stream()
+                .collect(Collectors.partitioningBy(i -> i.key().table() == Store.Table.LEDGER));
+    return join(
+        Items.readEach(requireNonNull(inLedger.get(true)), Case::read, damaged),
+        Items.readEach(requireNonNull(inLedger.get(false)), Observation::read, damaged));
+  }
+
+  /** While the index is being built, every case is read, and only the open ones are kept. */
+  private static List<Case> unindexed(Store store, Consumer<InputException> damaged) {
+    List<String> ids =
+        store
+            .range(Store.Table.LEDGER, Items.CASES, "", Store.LAST)
+            .flatMap(item -> Items.readEach(List.of(item), Case::read, damaged).stream())
+            .map(Case::view)
+            .filter(one -> one.busy() || !CaseIndex.isClosed(one.state()))
+            .map(TrackedFinding::id)
+            .toList();
+    return load(store, ids, damaged);
+  }
+
+  private static String uniqueName(@Nullable String principal) {
+    String text = String.valueOf(principal);
+    return PrincipalArn.parse(text).map(PrincipalArn::uniqueName).orElse(text);
   }
 
   private static List<Case> join(List<Case> saved, List<Observation> observations) {

@@ -6,12 +6,16 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Versioned JSON items, read consistently and written by compare-and-swap in transactions. */
 public interface Store {
   /** The most writes that one commit can hold. */
   int LARGEST_COMMIT = 100;
+
+  /** Sorts after every character that a sort key holds, so it can end a {@link #range}. */
+  String LAST = "~";
 
   /** Separate tables, so that IAM can say which function writes which. */
   enum Table {
@@ -62,6 +66,16 @@ public interface Store {
 
   /** A partition's items whose sort key starts with the prefix, in order. */
   List<Item> list(Table table, String partition, String prefix);
+
+  /**
+   * A partition's items whose sort key is from {@code first} to {@code last}, both included, in
+   * order. The stream may read them only as they are consumed, so it need not fit in memory.
+   */
+  default Stream<Item> range(Table table, String partition, String first, String last) {
+    return list(table, partition, "").stream()
+        .filter(item -> item.key().sort().compareTo(first) >= 0)
+        .filter(item -> item.key().sort().compareTo(last) <= 0);
+  }
 
   /** Makes all of the writes, or none and returns false if another writer came first. */
   boolean commit(List<Write> writes);
