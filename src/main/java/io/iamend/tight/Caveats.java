@@ -89,7 +89,7 @@ public record Caveats(List<String> untightened, List<String> stopsWorking) {
             switch (profile.tool()) {
               case CAPA -> Breakage.ofCapa(profile, holds, limits);
               case KOPS -> Breakage.ofKops(profile, holds, limits);
-              case CUSTOM -> List.<String>of();
+              default -> List.<String>of();
             });
     if (!broken.isEmpty() && !profile.newest().equals(Optional.ofNullable(release))) {
       broken.add(

@@ -32,7 +32,7 @@ public final class Tightener {
         switch (profile.tool()) {
           case CAPA -> CapaRules.forms(profile, permission, limits);
           case KOPS -> KopsRules.forms(profile, permission, limits);
-          case CUSTOM -> List.of();
+          default -> List.of();
         };
     String path = permission.action().equals("iam:PassRole") ? limits.passRolePath() : null;
     List<Permission> narrowed = new ArrayList<>();
