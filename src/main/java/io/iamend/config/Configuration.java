@@ -2,7 +2,9 @@ package io.iamend.config;
 
 import io.iamend.catalog.Catalog;
 import io.iamend.policy.PrincipalArn;
+import io.iamend.text.Internal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +23,7 @@ public record Configuration(
     Catalog catalog) {
 
   /**
-   * Brakes on granting.
+   * Limits on granting.
    *
    * @param approvalLifetime how long an approval stays usable
    */
@@ -59,9 +61,29 @@ public record Configuration(
     return principals.stream().filter(entry -> entry.matches(principal)).findFirst();
   }
 
-  /** The first scope that names the principal and covers every one of the actions. */
+  /**
+   * The terms for a patch of these actions. Each action falls under the first scope that names it
+   * and the principal. If one has no scope there are no terms, and the patch is a suggestion.
+   */
+  @Internal
+  public Optional<Terms> termsFor(PrincipalArn principal, List<String> actions) {
+    List<String> ungoverned = new ArrayList<>(actions);
+    List<Scope> governing = new ArrayList<>();
+    for (Scope scope : scopes) {
+      // A patch's s3:Get* also falls under an earlier scope that names only s3:GetObject.
+      if (scope.covers(principal, List.of()) && ungoverned.stream().anyMatch(scope::namesPartOf)) {
+        governing.add(scope);
+        ungoverned.removeIf(scope::covers);
+      }
+    }
+    return governing.isEmpty() || !ungoverned.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Terms(governing));
+  }
+
+  /** The strictest of the scopes that govern a patch of these actions. */
   public Optional<Scope> scopeFor(PrincipalArn principal, List<String> actions) {
-    return scopes.stream().filter(scope -> scope.covers(principal, actions)).findFirst();
+    return termsFor(principal, actions).map(Terms::name).flatMap(this::scopeNamed);
   }
 
   public Optional<Scope> scopeNamed(String name) {

@@ -2,6 +2,7 @@ package io.iamend.config;
 
 import io.iamend.catalog.Catalog;
 import io.iamend.text.Coded;
+import io.iamend.text.Spelling;
 import io.iamend.text.TextFiles;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -39,7 +40,7 @@ public final class ConfigurationReader {
     Set<String> scopeNames = new HashSet<>();
     return new Configuration(
         root.list("principals", principals::read),
-        root.list("scopes", setting -> scope(setting, scopeNames, approvers.size())),
+        root.list("scopes", setting -> scope(setting, scopeNames, approvers)),
         approvers,
         root.optional("limits")
             .map(ConfigurationReader::limits)
@@ -50,13 +51,14 @@ public final class ConfigurationReader {
         catalog);
   }
 
-  private static Scope scope(Setting scope, Set<String> names, int approvers) {
-    scope.withKeys("name", "principals", "actions", "mode", "approvals", "lifetime");
+  private static Scope scope(Setting scope, Set<String> names, List<Approver> people) {
+    List<String> known = people.stream().map(Approver::name).toList();
+    scope.withKeys("name", "principals", "actions", "mode", "approvals", "lifetime", "approvers");
     int approvals = scope.optional("approvals").map(s -> s.number(1, MOST_APPROVALS)).orElse(1);
-    if (approvals > 1 && approvals > approvers) {
+    if (approvals > 1 && approvals > known.size()) {
       throw scope
           .required("approvals")
-          .error("asks for %d people, but `approvers` lists %d".formatted(approvals, approvers));
+          .error("asks for %d people, but `approvers` lists %d".formatted(approvals, known.size()));
     }
     return new Scope(
         unique(name(scope), scope.required("name"), names),
@@ -64,7 +66,17 @@ public final class ConfigurationReader {
         scope.nonEmptyList("actions", Patterns::action),
         scope.required("mode").as(mode -> Coded.parse(Scope.Mode.class, "mode", mode)),
         approvals,
-        scope.optional("lifetime").map(ConfigurationReader::duration).orElse(null));
+        scope.optional("lifetime").map(ConfigurationReader::duration).orElse(null),
+        scope.optional("approvers").isEmpty()
+            ? List.of()
+            : scope.nonEmptyList("approvers", name -> listedApprover(name, known)));
+  }
+
+  private static String listedApprover(Setting name, List<String> known) {
+    if (!known.contains(name.text())) {
+      throw name.error(Spelling.unknown("approver", name.text(), known));
+    }
+    return name.text();
   }
 
   // An identity under two names would let one person count twice.
@@ -107,12 +119,8 @@ public final class ConfigurationReader {
     alerts.withKeys("unknownPrincipals", "slackChannel", "slackSecurityChannel");
     return new Configuration.Alerts(
         alerts.optional("unknownPrincipals").map(Setting::flag).orElse(false),
-        alerts.optional("slackChannel").map(ConfigurationReader::channel).orElse(null),
-        alerts.optional("slackSecurityChannel").map(ConfigurationReader::channel).orElse(null));
-  }
-
-  private static String channel(Setting setting) {
-    return setting.matching("#?[\\w.-]{1,80}", "a channel id such as C0123ABCD, or \"#name\"");
+        alerts.optional("slackChannel").map(Patterns::slackChannel).orElse(null),
+        alerts.optional("slackSecurityChannel").map(Patterns::slackChannel).orElse(null));
   }
 
   private static Duration duration(Setting setting) {

@@ -35,4 +35,8 @@ final class Patterns {
     return setting.matching(
         "\\*|[A-Za-z0-9*-]+:[A-Za-z0-9*?]+", "an action such as ec2:DescribeVpcs or ec2:Describe*");
   }
+
+  static String slackChannel(Setting setting) {
+    return setting.matching("#?[\\w.-]{1,80}", "a channel id such as C0123ABCD, or \"#name\"");
+  }
 }

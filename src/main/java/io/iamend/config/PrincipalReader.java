@@ -5,6 +5,7 @@ import io.iamend.catalog.Catalog;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Release;
 import io.iamend.catalog.Variable;
+import io.iamend.text.Coded;
 import io.iamend.text.Spelling;
 import java.util.List;
 import java.util.Optional;
@@ -41,7 +42,15 @@ final class PrincipalReader {
     entry.withKeys(
         Stream.concat(
                 Stream.of(
-                    "match", "profile", "release", "features", "tight", "source", "stateStore"),
+                    "match",
+                    "profile",
+                    "release",
+                    "features",
+                    "tight",
+                    "source",
+                    "stateStore",
+                    "slackChannel",
+                    "managedBy"),
                 DECLARABLE.stream().map(PrincipalEntry::keyFor))
             .toArray(String[]::new));
     Optional<Profile> profile = entry.optional("profile").map(name -> name.as(catalog::profile));
@@ -54,7 +63,12 @@ final class PrincipalReader {
             : entry.list("features", feature -> feature(feature, profile)),
         bindings(entry),
         entry.optional("tight").map(Setting::flag).orElse(false),
-        entry.optional("source").map(this::source).orElse(null));
+        entry.optional("source").map(this::source).orElse(null),
+        entry.optional("slackChannel").map(Patterns::slackChannel).orElse(null),
+        entry
+            .optional("managedBy")
+            .map(setting -> setting.as(code -> Coded.parse(ManagedBy.class, "manager", code)))
+            .orElse(null));
   }
 
   private static Bindings bindings(Setting entry) {

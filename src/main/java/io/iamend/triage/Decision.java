@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason a stable code for why the verdict is what it is
  * @param scope the name of the scope behind an {@code auto} or {@code approval} verdict
  * @param inferred whether the profile or the action rests on a hint
+ * @param diagnoses up to three causes, the likeliest first
  */
 public record Decision(
     @Nullable String principal,
@@ -25,8 +26,10 @@ public record Decision(
     @Nullable Patch patch,
     @Nullable String scope,
     boolean inferred,
-    Advice advice) {
+    Advice advice,
+    List<DiagnosisCode> diagnoses) {
   private static final int ID_LENGTH = 16;
+  private static final int MOST_DIAGNOSES = 3;
 
   /**
    * The decision in words, for the person on call.
@@ -46,6 +49,52 @@ public record Decision(
     if (verdict.hasPatch() != (patch != null)) {
       throw new IllegalArgumentException("verdict " + verdict.code() + " and its patch disagree");
     }
+    diagnoses = diagnoses.stream().distinct().limit(MOST_DIAGNOSES).toList();
+  }
+
+  /** A decision with the diagnoses that its reason alone implies. */
+  public Decision(
+      @Nullable String principal,
+      @Nullable String profile,
+      @Nullable String cluster,
+      @Nullable String action,
+      Cause cause,
+      Verdict verdict,
+      String reason,
+      @Nullable Patch patch,
+      @Nullable String scope,
+      boolean inferred,
+      Advice advice) {
+    this(
+        principal,
+        profile,
+        cluster,
+        action,
+        cause,
+        verdict,
+        reason,
+        patch,
+        scope,
+        inferred,
+        advice,
+        DiagnosisCode.impliedBy(verdict, reason));
+  }
+
+  /** The same decision, and so the same finding, with another explanation. */
+  Decision explainedAs(List<DiagnosisCode> otherDiagnoses, Advice otherAdvice) {
+    return new Decision(
+        principal,
+        profile,
+        cluster,
+        action,
+        cause,
+        verdict,
+        reason,
+        patch,
+        scope,
+        inferred,
+        otherAdvice,
+        otherDiagnoses);
   }
 
   /**

@@ -37,6 +37,8 @@ public final class FindingJson {
         .put("inferred", decision.inferred())
         .put("why", decision.advice().why())
         .put("nextStep", decision.advice().nextStep());
+    node.set(
+        "diagnoses", Json.array(decision.diagnoses().stream().map(DiagnosisCode::code).toList()));
     node.set("notes", Json.array(decision.advice().notes()));
     node.set("holders", Json.array(decision.advice().holders()));
     Patch patch = decision.patch();
@@ -68,8 +70,12 @@ public final class FindingJson {
                 node.path("nextStep").asText(),
                 Json.strings(node.path("notes")),
                 Json.strings(node.path("holders"))));
+    List<DiagnosisCode> diagnoses =
+        Json.strings(node.path("diagnoses")).stream()
+            .map(code -> Coded.parse(DiagnosisCode.class, "diagnosis", code))
+            .toList();
     return new Finding(
-        decision,
+        node.has("diagnoses") ? decision.explainedAs(diagnoses, decision.advice()) : decision,
         node.path("count").asLong(),
         Json.strings(node.path("resources")),
         instant(node, "firstSeen"),
@@ -96,7 +102,7 @@ public final class FindingJson {
     return node;
   }
 
-  private static LastingFix readFix(JsonNode node) {
+  static LastingFix readFix(JsonNode node) {
     List<LastingFix> alternatives = new ArrayList<>();
     node.path("alternatives").forEach(alternative -> alternatives.add(readFix(alternative)));
     return new LastingFix(
