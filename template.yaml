@@ -10,23 +10,26 @@ Parameters:
   AlertEmail:
     Type: String
     Default: ""
-    Description: An address to subscribe to the alert topic. Optional.
+    Description: An address for incidents and alarms. It must confirm its subscription. Optional.
   WritablePrincipals:
     Type: CommaDelimitedList
     Default: ""
-    AllowedPattern: ^$|^arn:aws[a-z-]*:iam::(\d{12}|\*):(role/|user/|\*)[\w+=.@/*-]*$|^\*$
-    ConstraintDescription: must be role or user ARNs, separated by commas; * is allowed in them
+    AllowedPattern: ^$|^arn:aws[a-z-]*:iam::(\d{12}|\*):((role|user)/[\w+=.@/*-]*|\*)$|^\*$
+    ConstraintDescription: must be role or user ARNs, separated by commas; * is allowed after role/ or user/
     Description: >-
       The role and user ARNs that iamend may add inline policies to, separated by commas; * is
       allowed in them. Empty leaves the stack with no IAM write permission.
   RequiredBoundary:
     Type: String
     Default: ""
-    AllowedPattern: ^$|^arn:aws[a-z-]*:iam::(\d{12}|\*):policy/[\w+=,.@/-]+$
-    ConstraintDescription: must be a managed policy's ARN; its account can be *
+    AllowedPattern: ^$|^arn:aws[a-z-]*:iam::(\d{12}|\*):policy/([\w+=,.@/-]+|[\w+=.@-]+/[\w+=.@/*-]+)(,arn:aws[a-z-]*:iam::(\d{12}|\*):policy/([\w+=,.@/-]+|[\w+=.@-]+/[\w+=.@/*-]+))*$
+    ConstraintDescription: >-
+      must be managed policies' ARNs, separated by commas with no spaces; * is allowed as the account,
+      and after a path, as in arn:aws:iam::*:policy/iamend-boundaries/*
     Description: >-
-      The ARN of the permissions boundary that a principal must have for iamend to write to it.
-      `iamend policy --boundary` prints one.
+      The permissions boundaries of which a principal must have one for iamend to write to it: an
+      ARN, a list, or a pattern such as arn:aws:iam::*:policy/iamend-boundaries/*. Whoever can create
+      or change a matching policy is trusted. `iamend policy --boundary` prints a boundary.
   AllowWritesWithoutBoundary:
     Type: String
     Default: "false"
@@ -143,6 +146,8 @@ Globals:
     MemorySize: 1024
     AutoPublishAlias: live
     AutoPublishAliasAllProperties: true
+    # An old version could still be invoked, with its old scopes and approvers.
+    VersionDeletionPolicy: Delete
     LoggingConfig: {LogGroup: !Ref LogGroup}
     Environment:
       Variables:
@@ -282,7 +287,7 @@ Resources:
 
   FindingsTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
@@ -297,7 +302,7 @@ Resources:
 
   LedgerTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
@@ -312,7 +317,7 @@ Resources:
 
   OutboxTable:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST
@@ -325,12 +330,19 @@ Resources:
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
 
+  # For programs: one message for each change of each finding.
   Topic:
     Type: AWS::SNS::Topic
     Properties:
       DisplayName: iamend
 
-  # The topic has no KMS key, because CloudWatch cannot publish under the one that AWS manages.
+  # For people: a few messages for each incident.
+  IncidentTopic:
+    Type: AWS::SNS::Topic
+    Properties:
+      DisplayName: iamend
+
+  # The topics have no KMS key, because CloudWatch cannot publish under the one that AWS manages.
   TopicPolicy:
     Type: AWS::SNS::TopicPolicy
     Properties:
@@ -347,11 +359,27 @@ Resources:
               ArnLike:
                 aws:SourceArn: !Sub arn:${AWS::Partition}:cloudwatch:${AWS::Region}:${AWS::AccountId}:alarm:*
 
+  IncidentTopicPolicy:
+    Type: AWS::SNS::TopicPolicy
+    Properties:
+      Topics: [!Ref IncidentTopic]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Sid: ThisAccountsAlarms
+            Effect: Allow
+            Principal: {Service: cloudwatch.amazonaws.com}
+            Action: sns:Publish
+            Resource: !Ref IncidentTopic
+            Condition:
+              ArnLike:
+                aws:SourceArn: !Sub arn:${AWS::Partition}:cloudwatch:${AWS::Region}:${AWS::AccountId}:alarm:*
+
   EmailSubscription:
     Type: AWS::SNS::Subscription
     Condition: HasAlertEmail
     Properties:
-      TopicArn: !Ref Topic
+      TopicArn: !Ref IncidentTopic
       Protocol: email
       Endpoint: !Ref AlertEmail
 
@@ -416,6 +444,8 @@ Resources:
                   - aws:ResourceAccount: !Ref MemberAccounts
             - !Ref AWS::NoValue
 
+  # Lambda drops the snapshot of a function that is idle for 14 days, and fails its next call. So each
+  # function that can be idle has a daily KeepSnapshot call, which does nothing.
   TriageFunction:
     Type: AWS::Serverless::Function
     Metadata: {SkipBuild: true}
@@ -433,6 +463,9 @@ Resources:
           IAMEND_REQUIRED_BOUNDARY: !Ref RequiredBoundary
           IAMEND_DEAD_LETTER_QUEUE: !Ref DeadLetterQueue
       Events:
+        KeepSnapshot:
+          Type: Schedule
+          Properties: {Schedule: rate(1 day), Input: '{"keepSnapshot": true}'}
         Work:
           Type: SQS
           Properties:
@@ -491,6 +524,9 @@ Resources:
           IAMEND_WRITABLE_PRINCIPALS: !If [WritesEnabled, !Join [",", !Ref WritablePrincipals], ""]
           IAMEND_REQUIRED_BOUNDARY: !Ref RequiredBoundary
       Events:
+        KeepSnapshot:
+          Type: Schedule
+          Properties: {Schedule: rate(1 day), Input: '{"keepSnapshot": true}'}
         Work:
           Type: SQS
           Properties:
@@ -523,22 +559,39 @@ Resources:
                 Resource: !GetAtt NotifierQueue.Arn
               - Sid: ReadFindings
                 Effect: Allow
-                Action: dynamodb:BatchGetItem
+                Action: [dynamodb:BatchGetItem, dynamodb:Query]
                 Resource: !GetAtt FindingsTable.Arn
+              - Sid: IndexOlderFindings
+                Effect: Allow
+                Action: dynamodb:PutItem
+                Resource: !GetAtt FindingsTable.Arn
+                Condition:
+                  ForAllValues:StringEquals: {dynamodb:LeadingKeys: [heard, unknown]}
+                  "Null": {dynamodb:LeadingKeys: "false"}
               - Sid: KeepLedger
                 Effect: Allow
                 Action:
                   - dynamodb:GetItem
                   - dynamodb:BatchGetItem
+                  - dynamodb:Query
                   - dynamodb:PutItem
                   - dynamodb:ConditionCheckItem
                 Resource: !GetAtt LedgerTable.Arn
+              # No role can delete a case, a hold or a line of the history.
+              - Sid: KeepIndex
+                Effect: Allow
+                Action: dynamodb:DeleteItem
+                Resource: !GetAtt LedgerTable.Arn
+                Condition:
+                  ForAllValues:StringEquals: {dynamodb:LeadingKeys: [active, due]}
+                  "Null": {dynamodb:LeadingKeys: "false"}
               - Sid: Announce
                 Effect: Allow
                 Action: dynamodb:PutItem
                 Resource: !GetAtt OutboxTable.Arn
                 Condition:
                   ForAllValues:StringEquals: {dynamodb:LeadingKeys: [notice]}
+                  "Null": {dynamodb:LeadingKeys: "false"}
               - !If
                 - WritesToMembers
                 - Sid: WriteMemberAccounts
@@ -559,13 +612,29 @@ Resources:
                   Resource: !Ref WritablePrincipals
                   Condition: !If
                     - HasBoundary
-                    - ArnLike: {iam:PermissionsBoundary: !Ref RequiredBoundary}
+                    - ArnLike:
+                        # A policy's name can hold a comma, so the list is split only before "arn:".
+                        iam:PermissionsBoundary: !Split ["|", !Join ["|arn:", !Split [",arn:", !Ref RequiredBoundary]]]
                     - !Ref AWS::NoValue
                 - !Ref AWS::NoValue
               - Sid: NeverItsOwnRoles
                 Effect: Deny
                 Action: [iam:PutRolePolicy, iam:DeleteRolePolicy]
                 Resource: !Sub arn:${AWS::Partition}:iam::*:role/iamend/*
+              # No statement allows these. The Deny also holds if someone attaches one that does.
+              - Sid: NeverABoundary
+                Effect: Deny
+                Action:
+                  - iam:CreatePolicy
+                  - iam:CreatePolicyVersion
+                  - iam:SetDefaultPolicyVersion
+                  - iam:DeletePolicy
+                  - iam:DeletePolicyVersion
+                  - iam:PutRolePermissionsBoundary
+                  - iam:DeleteRolePermissionsBoundary
+                  - iam:PutUserPermissionsBoundary
+                  - iam:DeleteUserPermissionsBoundary
+                Resource: "*"
 
   ApprovalFunction:
     Type: AWS::Serverless::Function
@@ -583,6 +652,10 @@ Resources:
           IAMEND_WRITABLE_PRINCIPALS: !If [WritesEnabled, !Join [",", !Ref WritablePrincipals], ""]
           IAMEND_REQUIRED_BOUNDARY: !Ref RequiredBoundary
           IAMEND_STACK_ID: !Ref AWS::StackId
+      Events:
+        KeepSnapshot:
+          Type: Schedule
+          Properties: {Schedule: rate(1 day), Input: '{"keepSnapshot": true}'}
 
   # Records what people decide, and leaves the writing to the writer.
   ApprovalRole:
@@ -615,12 +688,21 @@ Resources:
                   - dynamodb:PutItem
                   - dynamodb:ConditionCheckItem
                 Resource: !GetAtt LedgerTable.Arn
+              # No role can delete a case, a hold or a line of the history.
+              - Sid: KeepIndex
+                Effect: Allow
+                Action: dynamodb:DeleteItem
+                Resource: !GetAtt LedgerTable.Arn
+                Condition:
+                  ForAllValues:StringEquals: {dynamodb:LeadingKeys: [active, due]}
+                  "Null": {dynamodb:LeadingKeys: "false"}
               - Sid: Announce
                 Effect: Allow
                 Action: dynamodb:PutItem
                 Resource: !GetAtt OutboxTable.Arn
                 Condition:
                   ForAllValues:StringEquals: {dynamodb:LeadingKeys: [notice]}
+                  "Null": {dynamodb:LeadingKeys: "false"}
               - !If
                 - HasSlackButtons
                 - Sid: TakeClicks
@@ -662,6 +744,10 @@ Resources:
         Variables:
           IAMEND_SLACK_SIGNING_ARN: !Ref SlackSigningSecretArn
           IAMEND_SLACK_CLICK_QUEUE: !Ref SlackClickQueue
+      Events:
+        KeepSnapshot:
+          Type: Schedule
+          Properties: {Schedule: rate(1 day), Input: '{"keepSnapshot": true}'}
 
   SlackRequestRole:
     Type: AWS::IAM::Role
@@ -687,6 +773,7 @@ Resources:
                 Resource: !GetAtt LedgerTable.Arn
                 Condition:
                   ForAllValues:StringLike: {dynamodb:LeadingKeys: ["used#*"]}
+                  "Null": {dynamodb:LeadingKeys: "false"}
               - Sid: SendWork
                 Effect: Allow
                 Action: sqs:SendMessage
@@ -711,6 +798,9 @@ Resources:
           IAMEND_SLACK_SIGNING_ARN: !Ref SlackSigningSecretArn
           IAMEND_SLACK_API_URL: !Ref SlackApiUrl
       Events:
+        KeepSnapshot:
+          Type: Schedule
+          Properties: {Schedule: rate(1 day), Input: '{"keepSnapshot": true}'}
         Work:
           Type: SQS
           Properties:
@@ -736,12 +826,16 @@ Resources:
           IAMEND_WRITABLE_PRINCIPALS: !If [WritesEnabled, !Join [",", !Ref WritablePrincipals], ""]
           IAMEND_REQUIRED_BOUNDARY: !Ref RequiredBoundary
           IAMEND_TOPIC: !Ref Topic
+          IAMEND_INCIDENT_TOPIC: !Ref IncidentTopic
           IAMEND_SLACK_SECRET: !Ref SlackSecretArn
           IAMEND_SLACK_CHANNEL: !Ref SlackChannel
           IAMEND_SLACK_API_URL: !Ref SlackApiUrl
           IAMEND_SLACK_BUTTONS: !If [HasSlackButtons, "true", "false"]
           IAMEND_GITHUB_SECRET: !Ref GitHubSecretArn
       Events:
+        KeepSnapshot:
+          Type: Schedule
+          Properties: {Schedule: rate(1 day), Input: '{"keepSnapshot": true}'}
         Work:
           Type: SQS
           Properties:
@@ -766,20 +860,20 @@ Resources:
             Statement:
               - Sid: TakeWork
                 Effect: Allow
-                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes, sqs:SendMessage]
                 Resource: !GetAtt NotifierQueue.Arn
               - Sid: ReadFindings
                 Effect: Allow
-                Action: dynamodb:BatchGetItem
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
                 Resource: [!GetAtt FindingsTable.Arn, !GetAtt LedgerTable.Arn]
               - Sid: EmptyOutbox
                 Effect: Allow
-                Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
                 Resource: !GetAtt OutboxTable.Arn
               - Sid: Publish
                 Effect: Allow
                 Action: sns:Publish
-                Resource: !Ref Topic
+                Resource: [!Ref Topic, !Ref IncidentTopic]
               - Sid: PutEvents
                 Effect: Allow
                 Action: events:PutEvents
@@ -834,13 +928,20 @@ Resources:
                 Effect: Allow
                 Action: sqs:SendMessage
                 Resource: [!GetAtt WriterQueue.Arn, !GetAtt NotifierQueue.Arn]
-              - Sid: List
+              - Sid: Read
                 Effect: Allow
-                Action: dynamodb:Query
+                Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
                 Resource: [!GetAtt FindingsTable.Arn, !GetAtt LedgerTable.Arn, !GetAtt OutboxTable.Arn]
+              - Sid: ForgetWhatWasHandled
+                Effect: Allow
+                Action: dynamodb:DeleteItem
+                Resource: !GetAtt FindingsTable.Arn
+                Condition:
+                  ForAllValues:StringEquals: {dynamodb:LeadingKeys: [heard]}
+                  "Null": {dynamodb:LeadingKeys: "false"}
               - Sid: QueueDigest
                 Effect: Allow
-                Action: [dynamodb:GetItem, dynamodb:PutItem]
+                Action: dynamodb:PutItem
                 Resource: !GetAtt OutboxTable.Arn
 
   CanaryFunction:
@@ -893,7 +994,7 @@ Resources:
   TrailBucket:
     Type: AWS::S3::Bucket
     Condition: HasTrail
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       LifecycleConfiguration:
@@ -922,7 +1023,7 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmDescription: Denials could not be triaged. Mend the cause, then run `iamend redrive`.
-      AlarmActions: [!Ref Topic]
+      AlarmActions: [!Ref Topic, !Ref IncidentTopic]
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions: [{Name: QueueName, Value: !GetAtt DeadLetterQueue.QueueName}]
@@ -937,7 +1038,7 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmDescription: Work has waited for over 15 minutes. Run `iamend doctor`, and read the log.
-      AlarmActions: [!Ref Topic]
+      AlarmActions: [!Ref Topic, !Ref IncidentTopic]
       Metrics:
         - {Id: all, Expression: MAX(METRICS())}
         - Id: event
@@ -961,7 +1062,7 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmDescription: A function crashed or timed out. Its log has the cause.
-      AlarmActions: [!Ref Topic]
+      AlarmActions: [!Ref Topic, !Ref IncidentTopic]
       Metrics:
         - {Id: all, Expression: SUM(METRICS())}
         - Id: triage
@@ -1008,7 +1109,7 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmDescription: An IAM write or an alert failed. Run `iamend findings --state failed`, and read the log.
-      AlarmActions: [!Ref Topic]
+      AlarmActions: [!Ref Topic, !Ref IncidentTopic]
       Metrics:
         - {Id: all, Expression: SUM(METRICS())}
         - Id: writes
@@ -1028,7 +1129,7 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmDescription: The hour's automatic grants are spent, and further patches wait for approval.
-      AlarmActions: [!Ref Topic]
+      AlarmActions: [!Ref Topic, !Ref IncidentTopic]
       Namespace: iamend
       MetricName: BudgetExhausted
       Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
@@ -1043,7 +1144,7 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmDescription: AWS denied a call by one of iamend's roles. The log's own-denial records name it.
-      AlarmActions: [!Ref Topic]
+      AlarmActions: [!Ref Topic, !Ref IncidentTopic]
       Namespace: iamend
       MetricName: OwnDenials
       Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
@@ -1054,13 +1155,30 @@ Resources:
       Threshold: 0
       TreatMissingData: notBreaching
 
+  SilentSpokesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: >-
+        A spoke has forwarded nothing for an hour, so its denials may go unheard. The log's
+        silent-spoke records name its account and region. Run `iamend doctor`.
+      AlarmActions: [!Ref Topic, !Ref IncidentTopic]
+      Namespace: iamend
+      MetricName: SilentSpokes
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      Statistic: Maximum
+      Period: 1200
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+
   CanaryAlarm:
     Type: AWS::CloudWatch::Alarm
     Condition: HasCanary
     Properties:
       AlarmDescription: The canary's denial has not arrived for an hour, so iamend may be deaf. Run `iamend doctor`.
-      AlarmActions: [!Ref Topic]
-      OKActions: [!Ref Topic]
+      AlarmActions: [!Ref Topic, !Ref IncidentTopic]
+      OKActions: [!Ref Topic, !Ref IncidentTopic]
       Namespace: iamend
       MetricName: Canaries
       Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
@@ -1080,7 +1198,8 @@ Resources:
         {"widgets": [
           {"type": "alarm", "width": 24, "height": 3, "properties": {"title": "Alarms", "alarms": [
             "${DeadLettersAlarm.Arn}", "${QueueAgeAlarm.Arn}", "${FunctionErrorsAlarm.Arn}",
-            "${FailedWorkAlarm.Arn}", "${BudgetAlarm.Arn}", "${OwnDenialsAlarm.Arn}"]}},
+            "${FailedWorkAlarm.Arn}", "${BudgetAlarm.Arn}", "${OwnDenialsAlarm.Arn}",
+            "${SilentSpokesAlarm.Arn}"]}},
           {"type": "metric", "width": 12, "properties": {"title": "Heard",
             "region": "${AWS::Region}", "stat": "Sum", "period": 300, "metrics": [
               ["iamend", "Denials", "Stack", "${AWS::StackName}"],
@@ -1102,6 +1221,7 @@ Resources:
               ["iamend", "FailedNotifications", "Stack", "${AWS::StackName}"],
               ["iamend", "BudgetExhausted", "Stack", "${AWS::StackName}"],
               ["iamend", "RefusedCommands", "Stack", "${AWS::StackName}"],
+              ["iamend", "SilentSpokes", "Stack", "${AWS::StackName}"],
               ["iamend", "OwnDenials", "Stack", "${AWS::StackName}"]]}},
           {"type": "metric", "width": 12, "properties": {"title": "Oldest message, in seconds",
             "region": "${AWS::Region}", "stat": "Maximum", "period": 300, "metrics": [
@@ -1145,8 +1265,11 @@ Outputs:
     Description: Events that could not be triaged.
     Value: !Ref DeadLetterQueue
   TopicArn:
-    Description: Subscribe to this for alerts.
+    Description: For programs. It gets every change of every finding, and the alarms.
     Value: !Ref Topic
+  IncidentTopicArn:
+    Description: For people. It gets the incidents and the alarms.
+    Value: !Ref IncidentTopic
   SlackRequestUrl:
     Condition: HasSlackButtons
     Description: The Slack app's request URL, under Interactivity & Shortcuts.

@@ -44,7 +44,7 @@ Resources:
   # iamend never reads these files, but a trail must have a bucket. One with files cannot be deleted.
   TrailBucket:
     Type: AWS::S3::Bucket
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       LifecycleConfiguration:

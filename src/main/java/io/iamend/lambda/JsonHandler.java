@@ -6,18 +6,22 @@ import com.amazonaws.services.lambda.runtime.Context;
 import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iamend.text.Json;
-import io.iamend.text.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.crac.Core;
 import org.crac.Resource;
 import org.jspecify.annotations.Nullable;
 
 /** What the handlers share: JSON in and out, metrics after each call, and SnapStart priming. */
 public abstract class JsonHandler implements RequestStreamHandler, Resource {
+  // The template sends this daily, because Lambda drops the snapshot of a function that is idle.
+  private static final Pattern KEEP_SNAPSHOT =
+      Pattern.compile("\\s*\\{\\s*\"keepSnapshot\"\\s*:\\s*true\\s*}\\s*");
+
   private final Wiring wiring;
   private final Function<Wiring, Function<String, JsonNode>> assemble;
   private final Function<String, JsonNode> work;
@@ -34,7 +38,9 @@ public abstract class JsonHandler implements RequestStreamHandler, Resource {
   public void handleRequest(InputStream input, OutputStream output, @Nullable Context context)
       throws IOException {
     try {
-      JsonNode answer = work.apply(TextFiles.decode(input.readAllBytes()));
+      String payload = new String(input.readAllBytes(), UTF_8);
+      JsonNode answer =
+          KEEP_SNAPSHOT.matcher(payload).matches() ? Json.object() : work.apply(payload);
       output.write(Json.compact(answer).getBytes(UTF_8));
     } finally {
       wiring.telemetry().flush();

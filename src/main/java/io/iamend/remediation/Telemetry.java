@@ -30,6 +30,7 @@ public interface Telemetry {
     REFUSED_COMMANDS,
     NOTIFICATIONS,
     FAILED_NOTIFICATIONS,
-    RETRIES
+    RETRIES,
+    SILENT_SPOKES
   }
 }
