@@ -7,8 +7,10 @@ import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PolicyJson;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.policy.PrincipalPolicies;
+import io.iamend.policy.TrustPolicy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -54,11 +56,21 @@ public final class IamReader {
             iam.listRolePoliciesPaginator(r -> r.roleName(name)).policyNames(),
             Origin.INLINE,
             policy -> iam.getRolePolicy(r -> r.roleName(name).policyName(policy)).policyDocument());
+    List<String> arns = new ArrayList<>();
     policies.addAll(
         attached(
             iam.listAttachedRolePoliciesPaginator(r -> r.roleName(name)).attachedPolicies(),
-            Origin.ATTACHED));
-    return record(role.arn(), role.roleId(), role.tags(), policies, role.permissionsBoundary());
+            Origin.ATTACHED,
+            arns));
+    String trust = role.assumeRolePolicyDocument();
+    return new IamRecord(
+        PrincipalArn.of(role.arn()),
+        role.roleId(),
+        byKey(role.tags()),
+        bounded(policies, role.permissionsBoundary()),
+        trust == null ? null : TrustPolicy.parse(trust),
+        List.of(),
+        arns);
   }
 
   private IamRecord describe(User user) {
@@ -68,17 +80,26 @@ public final class IamReader {
             iam.listUserPoliciesPaginator(r -> r.userName(name)).policyNames(),
             Origin.INLINE,
             policy -> iam.getUserPolicy(r -> r.userName(name).policyName(policy)).policyDocument());
+    List<String> arns = new ArrayList<>();
     policies.addAll(
         attached(
             iam.listAttachedUserPoliciesPaginator(r -> r.userName(name)).attachedPolicies(),
-            Origin.ATTACHED));
+            Origin.ATTACHED,
+            arns));
     for (Group group : iam.listGroupsForUserPaginator(r -> r.userName(name)).groups()) {
-      policies.addAll(ofGroup(group.groupName()));
+      policies.addAll(ofGroup(group.groupName(), arns));
     }
-    return record(user.arn(), user.userId(), user.tags(), policies, user.permissionsBoundary());
+    return new IamRecord(
+        PrincipalArn.of(user.arn()),
+        user.userId(),
+        byKey(user.tags()),
+        bounded(policies, user.permissionsBoundary()),
+        null,
+        List.of(),
+        arns);
   }
 
-  private List<NamedPolicy> ofGroup(String name) {
+  private List<NamedPolicy> ofGroup(String name, List<String> arns) {
     List<NamedPolicy> policies =
         inline(
             iam.listGroupPoliciesPaginator(r -> r.groupName(name)).policyNames(),
@@ -88,7 +109,8 @@ public final class IamReader {
     policies.addAll(
         attached(
             iam.listAttachedGroupPoliciesPaginator(r -> r.groupName(name)).attachedPolicies(),
-            Origin.GROUP));
+            Origin.GROUP,
+            arns));
     return policies;
   }
 
@@ -103,9 +125,12 @@ public final class IamReader {
     return policies;
   }
 
-  private List<NamedPolicy> attached(Iterable<AttachedPolicy> attachments, Origin origin) {
+  /** The policies' documents. Their ARNs are added to {@code arns}. */
+  private List<NamedPolicy> attached(
+      Iterable<AttachedPolicy> attachments, Origin origin, List<String> arns) {
     List<NamedPolicy> policies = new ArrayList<>();
     for (AttachedPolicy policy : attachments) {
+      arns.add(policy.policyArn());
       ifPresent(() -> managed(policy.policyArn()))
           .ifPresent(found -> policies.add(new NamedPolicy(policy.policyName(), origin, found)));
     }
@@ -118,22 +143,16 @@ public final class IamReader {
         iam.getPolicyVersion(r -> r.policyArn(arn).versionId(version)).policyVersion().document());
   }
 
-  private IamRecord record(
-      String arn,
-      String uniqueId,
-      List<Tag> tags,
-      List<NamedPolicy> policies,
-      @Nullable AttachedPermissionsBoundary boundary) {
-    String boundaryArn = boundary == null ? null : boundary.permissionsBoundaryArn();
-    return new IamRecord(
-        PrincipalArn.of(arn),
-        uniqueId,
-        tags.stream().collect(Collectors.toMap(Tag::key, tag -> Objects.toString(tag.value(), ""))),
-        new PrincipalPolicies(
-            policies,
-            boundaryArn == null
-                ? null
-                : new PrincipalPolicies.Boundary(boundaryArn, managed(boundaryArn))));
+  private PrincipalPolicies bounded(
+      List<NamedPolicy> policies, @Nullable AttachedPermissionsBoundary boundary) {
+    String arn = boundary == null ? null : boundary.permissionsBoundaryArn();
+    return new PrincipalPolicies(
+        policies, arn == null ? null : new PrincipalPolicies.Boundary(arn, managed(arn)));
+  }
+
+  private static Map<String, String> byKey(List<Tag> tags) {
+    return tags.stream()
+        .collect(Collectors.toMap(Tag::key, tag -> Objects.toString(tag.value(), "")));
   }
 
   private static <T> Optional<T> ifPresent(Supplier<T> call) {

@@ -1,5 +1,6 @@
 package io.iamend.denial.export;
 
+import io.iamend.text.Durations;
 import io.iamend.text.InputException;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -8,6 +9,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The time that a user asks about. A null end is open; {@code until} itself lies outside. */
@@ -37,16 +39,9 @@ public record Period(@Nullable Instant since, @Nullable Instant until) {
   }
 
   private static Instant instant(String flag, String text, Instant now) {
-    if (text.matches("\\d{1,5}[smhdw]")) {
-      Duration unit =
-          switch (text.charAt(text.length() - 1)) {
-            case 's' -> Duration.ofSeconds(1);
-            case 'm' -> Duration.ofMinutes(1);
-            case 'h' -> Duration.ofHours(1);
-            case 'd' -> Duration.ofDays(1);
-            default -> Duration.ofDays(7);
-          };
-      return now.minus(unit.multipliedBy(Long.parseLong(text.substring(0, text.length() - 1))));
+    Optional<Duration> age = Durations.parse(text);
+    if (age.isPresent()) {
+      return now.minus(age.get());
     }
     String iso = text.replace(' ', 'T');
     try {
