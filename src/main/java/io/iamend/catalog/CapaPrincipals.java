@@ -12,11 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Recognises what clusterawsadm creates, whose names are a prefix, a base and a suffix. */
 final class CapaPrincipals {
-  private static final String SUFFIX = ".cluster-api-provider-aws.sigs.k8s.io";
-  private static final String CONTROLLERS = "controllers";
-
-  /** The widest first: the control plane holds the other two roles' policies as well. */
-  private static final List<String> BASES = List.of("control-plane", CONTROLLERS, "nodes");
+  private static final String SUFFIX = CapaRole.DEFAULT_SUFFIX;
+  private static final String CONTROLLERS = CapaRole.CONTROLLERS.base();
 
   // A custom suffix often keeps the default's end, as -dev.cluster-api-provider-aws… does.
   private static final Pattern DEFAULT_DOMAIN =
@@ -40,8 +37,7 @@ final class CapaPrincipals {
       }
       Bindings bindings =
           Bindings.NONE.with(Variable.NAME_PREFIX, prefix).with(Variable.NAME_SUFFIX, suffix);
-      String profile = "capa/" + (base.equals("nodes") ? "node" : base);
-      return Optional.of(new Recognition(profile, bindings, basis));
+      return CapaRole.ofBase(base).map(role -> new Recognition(role.profile(), bindings, basis));
     }
   }
 
@@ -62,10 +58,10 @@ final class CapaPrincipals {
     }
     // Nor does a kops role become CAPA's through a policy of another name.
     boolean namedAsKops = KopsPrincipals.byName(name, record).isPresent();
-    for (String base : BASES) {
+    for (CapaRole role : CapaRole.values()) {
       for (String policy : namedAsKops ? managed.stream().filter(name::equals).toList() : managed) {
         Optional<Name> parts =
-            split(policy, base).filter(candidate -> isCapas(candidate, name, managed));
+            split(policy, role.base()).filter(candidate -> isCapas(candidate, name, managed));
         if (parts.isPresent()) {
           return parts.get().recognition(Basis.POLICY_NAMES);
         }
@@ -82,8 +78,8 @@ final class CapaPrincipals {
     boolean hasCompanion =
         managed.contains(policy.with(CONTROLLERS))
             && (managed.contains(policy.with("controllers-eks"))
-                || (managed.contains(policy.with("control-plane"))
-                    && managed.contains(policy.with("nodes"))));
+                || (managed.contains(policy.with(CapaRole.CONTROL_PLANE.base()))
+                    && managed.contains(policy.with(CapaRole.NODE.base()))));
     return hasCompanion
         || (principal.equals(policy.with(policy.base())) && policy.suffix().startsWith("."));
   }
@@ -100,9 +96,10 @@ final class CapaPrincipals {
   }
 
   private static Optional<Recognition> withDefaultSuffix(String name) {
-    if (name.endsWith("bootstrapper" + SUFFIX)) {
+    if (name.endsWith(CapaRole.BOOTSTRAP_USER + SUFFIX)) {
       // The user's name ignores namePrefix and nameSuffix, so it tells neither.
-      return Optional.of(new Recognition("capa/controllers", Bindings.NONE, Basis.NAME));
+      return Optional.of(
+          new Recognition(CapaRole.CONTROLLERS.profile(), Bindings.NONE, Basis.NAME));
     }
     return inDefaultDomain(name).flatMap(parts -> parts.recognition(Basis.NAME));
   }
@@ -127,9 +124,8 @@ final class CapaPrincipals {
     }
     // CAPA and kops both mark their roles as owned; only kops adds KubernetesCluster.
     return record != null
-        && KopsPrincipals.byTags(name, record).isEmpty()
         && KopsPrincipals.byPolicyNames(name, record).isEmpty()
-        && !record.tags().containsKey("KubernetesCluster")
+        && !record.tags().containsKey(KopsPrincipals.CLUSTER_TAG)
         && record.tags().entrySet().stream()
             .anyMatch(
                 tag ->

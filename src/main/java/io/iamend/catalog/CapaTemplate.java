@@ -8,17 +8,10 @@ import io.iamend.text.InputException;
 import io.iamend.text.Json;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** The CloudFormation template that clusterawsadm prints, read for what each role holds. */
 public final class CapaTemplate {
-  private static final Map<String, String> ROLE_IDS =
-      Map.of(
-          "capa/controllers", "AWSIAMRoleControllers",
-          "capa/control-plane", "AWSIAMRoleControlPlane",
-          "capa/node", "AWSIAMRoleNodes");
-
   private final JsonNode resources;
 
   public CapaTemplate(JsonNode template) {
@@ -27,15 +20,15 @@ public final class CapaTemplate {
 
   /** The name of the profile's role, if the template defines that role. */
   public Optional<String> roleName(String profile) {
-    String id = ROLE_IDS.get(profile);
-    return id == null || !resources.has(id)
+    String id = idOf(profile);
+    return !resources.has(id)
         ? Optional.empty()
         : Optional.of(resources.path(id).path("Properties").path("RoleName").asText(id));
   }
 
   /** The policies of the profile's role that the template defines; AWS's own are not among them. */
   public List<NamedPolicy> policiesOf(String profile) {
-    String roleId = ROLE_IDS.getOrDefault(profile, "");
+    String roleId = idOf(profile);
     String roleName = roleName(profile).orElse("");
     JsonNode role = resources.path(roleId).path("Properties");
     List<NamedPolicy> policies = new ArrayList<>();
@@ -57,7 +50,7 @@ public final class CapaTemplate {
 
   /** The ARNs of the policies that are attached to the profile's role and defined elsewhere. */
   public List<String> policiesElsewhere(String profile) {
-    JsonNode role = resources.path(ROLE_IDS.getOrDefault(profile, "")).path("Properties");
+    JsonNode role = resources.path(idOf(profile)).path("Properties");
     return Json.strings(role.path("ManagedPolicyArns")).stream()
         .filter(arn -> arn.startsWith("arn:"))
         .toList();
@@ -76,6 +69,10 @@ public final class CapaTemplate {
             resource ->
                 read(resource.getKey(), Origin.FILE, resource.getValue().path("Properties")))
         .toList();
+  }
+
+  private static String idOf(String profile) {
+    return CapaRole.ofProfile(profile).map(CapaRole::templateId).orElse("");
   }
 
   // YAML's short form "!Ref X" arrives as the plain text X.

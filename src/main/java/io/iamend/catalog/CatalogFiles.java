@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 /** The text of the catalog's files. The importer writes them and the jar carries them. */
 public final class CatalogFiles {
   static final String INDEX = "index.txt";
+  static final String HOLDERS = "holders.txt";
+  static final String ADD_ONS = "addons.txt";
 
   private static final String GENERATED = "Written by scripts/import-catalog; do not edit.";
   private static final String FEATURE = "feature ";
@@ -24,6 +26,19 @@ public final class CatalogFiles {
   /** Where a profile's file lies, relative to the catalog's folder. */
   public static String profilePath(String name) {
     return "profiles/" + name + ".txt";
+  }
+
+  static String managedPolicyPath(String name) {
+    return "managed/" + name + ".txt";
+  }
+
+  static ManagedPolicy readManagedPolicy(String text) {
+    List<Block> blocks = Block.parse(text);
+    Block head = blocks.get(0);
+    return new ManagedPolicy(
+        head.heading(),
+        head.text("path"),
+        blocks.stream().skip(1).map(block -> readPermission(block, new TreeMap<>())).toList());
   }
 
   static String referencePath(String service) {
@@ -99,7 +114,8 @@ public final class CatalogFiles {
                 block.heading().substring(FEATURE.length()),
                 block.text("description"),
                 block.has("on-by-default"),
-                Release.parse(block.text("default-since")).orElse(null)));
+                Release.parse(block.text("default-since")).orElse(null),
+                block.has("switch") ? SpecSwitch.parse(block.text("switch")) : null));
       } else {
         permissions.add(readPermission(block, releases));
       }
@@ -133,7 +149,7 @@ public final class CatalogFiles {
         !block.has("may-be-automatic"),
         block.words("siblings"),
         new Provenance(
-            releases.computeIfAbsent(block.text("since"), Release::of),
+            block.has("since") ? releases.computeIfAbsent(block.text("since"), Release::of) : null,
             dropped.isEmpty() ? null : releases.computeIfAbsent(dropped, Release::of),
             block.text("source"),
             block.has("upstream-gap")),
@@ -154,6 +170,7 @@ public final class CatalogFiles {
       block.put("description", feature.description());
       block.flag("on-by-default", feature.onByDefault());
       block.put("default-since", Objects.toString(feature.defaultSince(), ""));
+      block.put("switch", Objects.toString(feature.specSwitch(), ""));
       blocks.add(block);
     }
     profile.permissions().forEach(permission -> blocks.add(writePermission(permission)));

@@ -2,33 +2,17 @@ package io.iamend.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.List;
-
 /** The names that kops gives a cluster's AWS resources. */
 public final class KopsNames {
   static final int LONGEST_ROLE = 64;
   static final int HASH_LENGTH = 6;
-
-  /** The service accounts in kube-system for which kops creates a role. */
-  static final List<String> ADD_ONS =
-      List.of(
-          "aws-cloud-controller-manager",
-          "aws-load-balancer-controller",
-          "aws-node-termination-handler",
-          "cert-manager",
-          "cluster-autoscaler",
-          "dns-controller",
-          "ebs-csi-controller-sa",
-          "external-dns",
-          "karpenter",
-          "kube-router");
 
   private static final int LONGEST_QUEUE_PREFIX = 75;
   private static final int LONGEST_RULE_PREFIX = 40;
 
   private KopsNames() {}
 
-  /** An instance role's name; {@code base} is masters, nodes, apiservers or bastions. */
+  /** An instance role's name; {@code base} is a {@link KopsRole#base}. */
   public static String role(String base, String cluster) {
     return shorten(base + "." + cluster, LONGEST_ROLE);
   }

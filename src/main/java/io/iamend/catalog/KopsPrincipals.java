@@ -4,49 +4,64 @@ import io.iamend.catalog.Recognition.Basis;
 import io.iamend.policy.IamRecord;
 import io.iamend.policy.NamedPolicy;
 import io.iamend.policy.PrincipalArn;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Recognises the roles that kops creates. */
+/** Recognises the roles that kops creates, by their tags, their inline policy and their name. */
 public final class KopsPrincipals {
-  private static final String CLUSTER_TAG = "KubernetesCluster";
+  static final String CLUSTER_TAG = "KubernetesCluster";
+
+  private static final String OWNER_TAG = "kubernetes.io/cluster/";
   private static final String ACCOUNT_TAG = "service-account.kops.k8s.io/name";
   private static final String NAMESPACE_TAG = "service-account.kops.k8s.io/namespace";
-  private static final String ADD_ON = ".kube-system.sa";
   private static final Pattern HASHED = Pattern.compile(".{57}-[0-9a-v]{6}");
   private static final Pattern SERVICE_ACCOUNT = Pattern.compile("[^.]+\\.[^.]+\\.sa\\..+\\..+");
-  private static final Map<String, String> PROFILES_BY_BASE = profilesByBase();
 
   private KopsPrincipals() {}
 
   /** The profile of the role whose name, before the cluster's, is {@code base}. */
   public static Optional<String> profileOf(String base) {
-    return Optional.ofNullable(PROFILES_BY_BASE.get(base));
+    return KopsRole.ofBase(base).map(KopsRole::profile);
+  }
+
+  /** What the tags, the inline policy and the name each say, in that order. */
+  static List<Recognition> evidence(String name, @Nullable IamRecord record) {
+    List<Recognition> evidence = new ArrayList<>();
+    if (record != null) {
+      byTags(name, record).ifPresent(evidence::add);
+      byPolicyNames(name, record).ifPresent(evidence::add);
+    }
+    byName(name, record).ifPresent(evidence::add);
+    return evidence;
   }
 
   /** Whether the role serves a workload from serviceAccountExternalPermissions, not an add-on. */
   static boolean isUsersServiceAccount(IamRecord record) {
-    return record.tags().containsKey(ACCOUNT_TAG) && profileOf(taggedBase(record)).isEmpty();
+    return record.tags().containsKey(ACCOUNT_TAG) && taggedRole(record).isEmpty();
   }
 
-  static Optional<Recognition> byTags(String name, IamRecord record) {
-    String cluster = record.tags().get(CLUSTER_TAG);
-    if (cluster == null || !Variable.CLUSTER.accepts(cluster) || !isRole(record)) {
+  /** Whether kops would give this name to the profile's role in that cluster. */
+  static boolean isNamedFor(String name, String profile, String cluster) {
+    return KopsRole.ofProfile(profile)
+        .filter(role -> role.nameIn(cluster).equalsIgnoreCase(name))
+        .isPresent();
+  }
+
+  private static Optional<Recognition> byTags(String name, IamRecord record) {
+    Optional<String> cluster = taggedClusters(record).findFirst();
+    if (cluster.isEmpty() || !isRole(record)) {
       return Optional.empty();
     }
-    // Other tools set KubernetesCluster too, and it does not say which role this is.
-    return profileOf(taggedBase(record))
-        .or(
-            () ->
-                PROFILES_BY_BASE.keySet().stream()
-                    .filter(base -> KopsNames.role(base, cluster).equals(name))
-                    .findFirst()
-                    .flatMap(KopsPrincipals::profileOf))
-        .map(profile -> new Recognition(profile, bound(cluster), Basis.TAGS));
+    // Other tools set these tags too, and they do not say which role this is.
+    Optional<KopsRole> tagged =
+        taggedRole(record).filter(role -> record.tags().containsKey(CLUSTER_TAG));
+    return tagged
+        .or(() -> namedRole(name))
+        .map(role -> new Recognition(role.profile(), bound(cluster.get()), Basis.TAGS));
   }
 
   /** kops gives each role an inline policy of the role's own name. */
@@ -64,39 +79,57 @@ public final class KopsPrincipals {
     if (record != null && !isRole(record)) {
       return Optional.empty();
     }
-    for (var role : PROFILES_BY_BASE.entrySet()) {
-      String base = role.getKey();
+    return namedRole(name)
+        .map(
+            role ->
+                new Recognition(
+                    role.profile(),
+                    HASHED.matcher(name).matches()
+                        ? provenCluster(role, name, record)
+                        : bound(name.substring(role.base().length() + 1)),
+                    Basis.NAME));
+  }
+
+  private static Optional<KopsRole> namedRole(String name) {
+    if (name.endsWith(CapaRole.DEFAULT_SUFFIX)) {
+      return Optional.empty();
+    }
+    for (KopsRole role : KopsRole.values()) {
       // A user's service account may be called "nodes": nodes.NAMESPACE.sa.CLUSTER.
-      if (!name.startsWith(base + ".")
-          || (!base.endsWith(ADD_ON) && SERVICE_ACCOUNT.matcher(name).matches())) {
-        continue;
-      }
-      String cluster = name.substring(base.length() + 1);
-      if (Variable.CLUSTER.accepts(cluster)) {
-        Bindings bindings =
-            HASHED.matcher(name).matches() ? provenCluster(base, name, record) : bound(cluster);
-        return Optional.of(new Recognition(role.getValue(), bindings, Basis.NAME));
+      if (name.startsWith(role.base() + ".")
+          && (role.serviceAccount().isPresent() || !SERVICE_ACCOUNT.matcher(name).matches())
+          && Variable.CLUSTER.accepts(name.substring(role.base().length() + 1))) {
+        return Optional.of(role);
       }
     }
     return Optional.empty();
   }
 
-  /** A hashed name has lost the cluster's, but it confirms one that an ownership tag offers. */
-  private static Bindings provenCluster(String base, String name, @Nullable IamRecord record) {
-    String prefix = "kubernetes.io/cluster/";
-    return Optional.ofNullable(record).stream()
-        .flatMap(iam -> iam.tags().keySet().stream())
-        .filter(key -> key.startsWith(prefix))
-        .map(key -> key.substring(prefix.length()))
-        .filter(Variable.CLUSTER::accepts)
-        .filter(cluster -> KopsNames.role(base, cluster).equals(name))
+  /** A hashed name has lost the cluster's, but it confirms one that a tag offers. */
+  private static Bindings provenCluster(KopsRole role, String name, @Nullable IamRecord record) {
+    return Stream.ofNullable(record)
+        .flatMap(KopsPrincipals::taggedClusters)
+        .filter(cluster -> role.nameIn(cluster).equals(name))
         .findFirst()
         .map(KopsPrincipals::bound)
         .orElse(Bindings.NONE);
   }
 
-  private static String taggedBase(IamRecord record) {
-    return record.tags().get(ACCOUNT_TAG) + "." + record.tags().get(NAMESPACE_TAG) + ".sa";
+  /** The clusters that the role's tags name, KubernetesCluster's first. */
+  static Stream<String> taggedClusters(IamRecord record) {
+    return Stream.concat(
+            Stream.ofNullable(record.tags().get(CLUSTER_TAG)),
+            record.tags().entrySet().stream()
+                .filter(tag -> tag.getKey().startsWith(OWNER_TAG) && tag.getValue().equals("owned"))
+                .map(tag -> tag.getKey().substring(OWNER_TAG.length()))
+                .sorted())
+        .filter(Variable.CLUSTER::accepts)
+        .distinct();
+  }
+
+  private static Optional<KopsRole> taggedRole(IamRecord record) {
+    return KopsRole.ofBase(
+        record.tags().get(ACCOUNT_TAG) + "." + record.tags().get(NAMESPACE_TAG) + ".sa");
   }
 
   private static boolean isRole(IamRecord record) {
@@ -105,18 +138,5 @@ public final class KopsPrincipals {
 
   private static Bindings bound(String cluster) {
     return Bindings.NONE.with(Variable.CLUSTER, cluster);
-  }
-
-  private static Map<String, String> profilesByBase() {
-    Map<String, String> profiles = new LinkedHashMap<>();
-    profiles.put("masters", "kops/control-plane");
-    profiles.put("nodes", "kops/node");
-    profiles.put("apiservers", "kops/apiserver");
-    profiles.put("bastions", "kops/bastion");
-    for (String account : KopsNames.ADD_ONS) {
-      String name = account.endsWith("-sa") ? account.substring(0, account.length() - 3) : account;
-      profiles.put(account + ADD_ON, "kops/" + name);
-    }
-    return profiles;
   }
 }

@@ -5,6 +5,7 @@ import io.iamend.policy.Glob;
 import io.iamend.policy.Statement;
 import io.iamend.text.InputException;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +83,11 @@ public record Permission(
   // Nearly every entry is a plain name, and a denial is compared with hundreds of them.
   static boolean grants(String held, String action) {
     return Glob.hasWildcard(held) ? Glob.coversAction(held, action) : held.equalsIgnoreCase(action);
+  }
+
+  /** Whether upstream grants it while these features are on. */
+  public boolean comesWith(Collection<String> featuresOn) {
+    return features.isEmpty() || features.stream().anyMatch(featuresOn::contains);
   }
 
   /** The same grant with other limits, as narrowing and tightening produce. */

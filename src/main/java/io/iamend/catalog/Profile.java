@@ -1,8 +1,11 @@
 package io.iamend.catalog;
 
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +50,51 @@ public record Profile(
         .filter(feature -> feature.onByDefaultIn(release))
         .map(Feature::name)
         .toList();
+  }
+
+  /** This profile's features that are off while {@code feature} is on. */
+  public List<String> turnedOffBy(String feature) {
+    return tool.facts().turnedOffBy(feature, name).stream()
+        .filter(featureNames()::contains)
+        .toList();
+  }
+
+  /**
+   * The features that are on: the release's defaults and those in {@code with}, less those in
+   * {@code without} and those that one in {@code with} turns off. Names of other profiles' features
+   * are allowed, since one list describes a whole cluster: {@code irsa} is no feature of kops's
+   * control plane, and still moves the add-ons' permissions away from it.
+   *
+   * @param release a known release; null for the newest
+   */
+  public List<String> featuresOn(
+      @Nullable Release release, Collection<String> with, Collection<String> without) {
+    List<String> defaults = release == null ? defaultFeatures() : defaultFeatures(release);
+    Set<String> off = new HashSet<>(without);
+    for (String feature : with) {
+      List<String> others = turnedOffBy(feature);
+      if (!featureNames().contains(feature)) {
+        off.addAll(others);
+      } else if (!others.isEmpty() && grantsSomething(feature, release)) {
+        // An alternative policy replaces the main one, unless the user asks for both.
+        others.stream().filter(other -> !with.contains(other)).forEach(off::add);
+      }
+    }
+    return featureNames().stream()
+        .filter(feature -> defaults.contains(feature) || with.contains(feature))
+        .filter(feature -> !off.contains(feature))
+        .toList();
+  }
+
+  private boolean grantsSomething(String feature, @Nullable Release release) {
+    return permissions.stream()
+        .filter(permission -> permission.features().contains(feature))
+        .map(Permission::provenance)
+        .anyMatch(when -> release == null ? when.droppedIn() == null : when.includes(release));
+  }
+
+  public Optional<Feature> feature(String featureName) {
+    return features.stream().filter(feature -> feature.name().equals(featureName)).findFirst();
   }
 
   /** The newest known release; an operator's own profile has none. */

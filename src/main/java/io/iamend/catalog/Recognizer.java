@@ -1,38 +1,131 @@
 package io.iamend.catalog;
 
+import io.iamend.catalog.Recognition.Basis;
 import io.iamend.policy.IamRecord;
+import io.iamend.text.Internal;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a principal's profile from IAM's record of it, or failing that from its name. */
+/**
+ * Tells a principal's profile from its name and from IAM's record of it.
+ *
+ * <p>Each tool reports every sign that it sees. A role that kops or clusterawsadm created keeps
+ * their profile, whatever is attached to it. Any other role goes by its service account, then by
+ * its policies, then by its name. A name cannot be changed and a tag can, so a tag never overrules
+ * a name: {@code nodes.dev.example.com} with the tags of prod's load balancer controller is still
+ * dev's node role, and the tags are reported as a disagreement.
+ */
 public final class Recognizer {
   private Recognizer() {}
 
   /**
-   * Tries tags, then policy names, then the name.
+   * The reading to go by. {@link #identify} also gives the evidence against it.
    *
    * @param roleOrUserName with or without its path
    */
   public static Optional<Recognition> recognize(
       Catalog catalog, String roleOrUserName, @Nullable IamRecord record) {
+    return identify(catalog, roleOrUserName, record).chosen();
+  }
+
+  @Internal
+  public static Identification identify(
+      Catalog catalog, String roleOrUserName, @Nullable IamRecord record) {
     String name = withoutPath(roleOrUserName);
-    Optional<IamRecord> known = Optional.ofNullable(record);
-    if (known.isPresent() && KopsPrincipals.isUsersServiceAccount(known.get())) {
-      return Optional.empty();
+    List<Recognition> created = createdByATool(name, record);
+    List<Recognition> others =
+        Stream.of(Tool.EKS, Tool.ADDON)
+            .flatMap(tool -> tool.facts().evidence(name, record).stream())
+            .toList();
+    List<Recognition> evidence = new ArrayList<>(created);
+    others.stream().filter(Recognizer::isServiceAccount).forEach(evidence::add);
+    // People attach add-ons' policies to every kind of role, so those count only by themselves.
+    if (created.isEmpty()) {
+      List<String> served = evidence.stream().map(Recognition::profile).toList();
+      others.stream()
+          .filter(sign -> !isServiceAccount(sign))
+          .filter(sign -> served.isEmpty() || served.contains(sign.profile()))
+          .forEach(evidence::add);
     }
-    // CAPA goes first, because its node role's name fits kops's pattern too.
-    return known
-        .flatMap(iam -> KopsPrincipals.byTags(name, iam))
-        .or(() -> known.flatMap(iam -> CapaPrincipals.byPolicyNames(name, iam)))
-        .or(() -> CapaPrincipals.byName(name))
-        .or(() -> known.flatMap(iam -> KopsPrincipals.byPolicyNames(name, iam)))
-        .or(() -> KopsPrincipals.byName(name, record))
-        .filter(recognition -> catalog.profileNames().contains(recognition.profile()));
+    List<String> profiles = catalog.profileNames();
+    evidence.removeIf(sign -> !profiles.contains(sign.profile()));
+    Optional<Recognition> chosen = choose(name, evidence);
+    return new Identification(name, chosen, evidence, conflicts(name, record, chosen));
   }
 
   /** Whether CAPA's controllers made the role for EKS; an inline policy blocks its teardown. */
   public static boolean isCapaEksRole(String name, @Nullable IamRecord record) {
     return CapaPrincipals.isEksRole(withoutPath(name), record);
+  }
+
+  private static List<Recognition> createdByATool(String name, @Nullable IamRecord record) {
+    if (record != null && KopsPrincipals.isUsersServiceAccount(record)) {
+      return List.of();
+    }
+    List<Recognition> kops = Tool.KOPS.facts().evidence(name, record);
+    List<Recognition> capa = Tool.CAPA.facts().evidence(name, record);
+    boolean isKops =
+        kops.stream()
+            .anyMatch(
+                sign ->
+                    sign.basis() == Basis.POLICY_NAMES
+                        || (sign.basis() == Basis.TAGS && fitsName(name, sign)));
+    if (!capa.isEmpty() && !isKops) {
+      // With a custom suffix CAPA's node role is named as kops's is, so that name is no evidence.
+      Stream<Recognition> rest =
+          kops.stream().filter(sign -> !sign.profile().equals(KopsRole.NODE.profile()));
+      return Stream.concat(capa.stream(), rest).toList();
+    }
+    return Stream.concat(kops.stream(), capa.stream()).toList();
+  }
+
+  private static Optional<Recognition> choose(String name, List<Recognition> evidence) {
+    boolean named = evidence.stream().anyMatch(sign -> sign.basis() == Basis.NAME);
+    List<Recognition> credible =
+        evidence.stream()
+            .filter(sign -> sign.basis() != Basis.TAGS || !named || fitsName(name, sign))
+            .toList();
+    if (credible.isEmpty()) {
+      return Optional.empty();
+    }
+    Recognition first = credible.get(0);
+    Bindings values = first.bindings();
+    for (Recognition sign : credible) {
+      values = sign.profile().equals(first.profile()) ? values.orElse(sign.bindings()) : values;
+    }
+    return Optional.of(new Recognition(first.profile(), values, first.basis()));
+  }
+
+  private static List<String> conflicts(
+      String name, @Nullable IamRecord record, Optional<Recognition> chosen) {
+    List<String> conflicts = new ArrayList<>();
+    KopsRole role = chosen.flatMap(sign -> KopsRole.ofProfile(sign.profile())).orElse(null);
+    if (record == null || role == null) {
+      return conflicts;
+    }
+    if (chosen.filter(sign -> sign.basis() == Basis.TAGS && !fitsName(name, sign)).isPresent()) {
+      conflicts.add("Its tags point to " + role.profile() + ", but kops did not give it its name.");
+    }
+    List<String> clusters = KopsPrincipals.taggedClusters(record).toList();
+    if (clusters.size() > 1) {
+      conflicts.add("Its tags name several clusters: " + String.join(", ", clusters) + ".");
+    }
+    return conflicts;
+  }
+
+  private static boolean fitsName(String name, Recognition sign) {
+    return sign.bindings()
+        .get(Variable.CLUSTER)
+        .filter(cluster -> KopsPrincipals.isNamedFor(name, sign.profile(), cluster))
+        .isPresent();
+  }
+
+  private static boolean isServiceAccount(Recognition sign) {
+    return (sign.basis() == Basis.TRUST_POLICY || sign.basis() == Basis.POD_IDENTITY)
+        && AddOn.find(sign.profile()).filter(addOn -> addOn.tool() == Tool.ADDON).isPresent();
   }
 
   private static String withoutPath(String name) {

@@ -32,22 +32,27 @@ public enum Variable implements Coded {
   OPERATOR_ROLE("--operator-role", "arn:aws[a-z-]{0,20}:iam::\\d{12}:role/[\\w+=,.@/-]{1,576}"),
 
   // Names that kops derives from the cluster's, hashing those that would be too long.
-  CONTROL_PLANE_ROLE(cluster -> KopsNames.role("masters", cluster)),
-  NODE_ROLE(cluster -> KopsNames.role("nodes", cluster)),
-  APISERVER_ROLE(cluster -> KopsNames.role("apiservers", cluster)),
-  BASTION_ROLE(cluster -> KopsNames.role("bastions", cluster)),
-  CLOUD_CONTROLLER_MANAGER_ROLE(addOnRole("aws-cloud-controller-manager")),
-  LOAD_BALANCER_CONTROLLER_ROLE(addOnRole("aws-load-balancer-controller")),
-  TERMINATION_HANDLER_ROLE(addOnRole("aws-node-termination-handler")),
-  CERT_MANAGER_ROLE(addOnRole("cert-manager")),
-  CLUSTER_AUTOSCALER_ROLE(addOnRole("cluster-autoscaler")),
-  DNS_CONTROLLER_ROLE(addOnRole("dns-controller")),
-  EBS_CSI_CONTROLLER_ROLE(addOnRole("ebs-csi-controller-sa")),
-  EXTERNAL_DNS_ROLE(addOnRole("external-dns")),
-  KARPENTER_ROLE(addOnRole("karpenter")),
-  KUBE_ROUTER_ROLE(addOnRole("kube-router")),
+  CONTROL_PLANE_ROLE(KopsRole.CONTROL_PLANE::nameIn),
+  NODE_ROLE(KopsRole.NODE::nameIn),
+  APISERVER_ROLE(KopsRole.APISERVER::nameIn),
+  BASTION_ROLE(KopsRole.BASTION::nameIn),
+  CLOUD_CONTROLLER_MANAGER_ROLE(KopsRole.CLOUD_CONTROLLER_MANAGER::nameIn),
+  LOAD_BALANCER_CONTROLLER_ROLE(KopsRole.LOAD_BALANCER_CONTROLLER::nameIn),
+  TERMINATION_HANDLER_ROLE(KopsRole.TERMINATION_HANDLER::nameIn),
+  CERT_MANAGER_ROLE(KopsRole.CERT_MANAGER::nameIn),
+  CLUSTER_AUTOSCALER_ROLE(KopsRole.CLUSTER_AUTOSCALER::nameIn),
+  DNS_CONTROLLER_ROLE(KopsRole.DNS_CONTROLLER::nameIn),
+  EBS_CSI_CONTROLLER_ROLE(KopsRole.EBS_CSI_CONTROLLER::nameIn),
+  EXTERNAL_DNS_ROLE(KopsRole.EXTERNAL_DNS::nameIn),
+  KARPENTER_ROLE(KopsRole.KARPENTER::nameIn),
+  KUBE_ROUTER_ROLE(KopsRole.KUBE_ROUTER::nameIn),
   QUEUE_NAME(KopsNames::terminationQueue),
-  RULE_PREFIX(KopsNames::rulePrefix);
+  RULE_PREFIX(KopsNames::rulePrefix),
+
+  /** The VPC to which the VPC CNI's scoped policy is limited. */
+  VPC_ID("--vpc-id", "vpc-[0-9a-f]{1,32}"),
+  /** The group to which the cluster autoscaler's minimal policy is limited. */
+  AUTO_SCALING_GROUP("--auto-scaling-group", "[\\w+=,.@-]{1,255}");
 
   private final String flag;
   private final Pattern form;
@@ -66,10 +71,6 @@ public enum Variable implements Coded {
     this.flag = "--cluster";
     this.form = Pattern.compile("[\\w.-]{1,80}");
     this.fromCluster = fromCluster;
-  }
-
-  private static UnaryOperator<String> addOnRole(String serviceAccount) {
-    return cluster -> KopsNames.serviceAccountRole(serviceAccount, "kube-system", cluster);
   }
 
   /** Whether its value follows from the cluster's name, so that nobody gives it. */
