@@ -2,8 +2,11 @@ package io.iamend.report;
 
 import static io.iamend.report.Html.escape;
 
+import io.iamend.triage.Incident;
+import io.iamend.triage.Incident.ListedPermission;
+import java.util.stream.Stream;
 import io.iamend.report.Outline.Section;
-import io.iamend.report.Outline.Stranger;
+import io.iamend.report.Outline.Unrecognised;
 import io.iamend.report.Report.Entry;
 import io.iamend.report.Wording.Fact;
 import io.iamend.triage.Decision;
@@ -13,22 +16,27 @@ import io.iamend.triage.Patch;
 import io.iamend.triage.Verdict;
 import java.util.List;
 
-/** Findings as one page that needs no script, font or network. */
+/** Incidents and their findings as one page that needs no script, font or network. */
 public final class HtmlReport {
   private HtmlReport() {}
 
   public static String render(Report report) {
     Outline outline = Outline.of(report);
-    List<Entry> shown =
-        outline.sections().stream().flatMap(section -> section.entries().stream()).toList();
-    Timeline whole = shown.stream().map(Entry::timeline).reduce(Timeline.EMPTY, Timeline::plus);
+    List<IncidentView> incidents =
+        outline.sections().stream().flatMap(section -> section.incidents().stream()).toList();
+    Timeline whole =
+        timeline(
+            Stream.concat(
+                incidents.stream().flatMap(view -> view.entries().stream()),
+                outline.sections().stream().flatMap(section -> section.ungrouped().stream())));
     var body = new StringBuilder("<h1>AWS denials</h1>\n<p>" + Wording.totals(report) + "</p>\n");
-    body.append(tally(report)).append(shown.size() > 1 ? index(shown) : "");
+    body.append(incidents.size() > 1 ? index(incidents) : "").append(tally(report));
     for (Section section : outline.sections()) {
       body.append("<h2>" + escape(section.title()) + "</h2>\n");
-      section.entries().forEach(entry -> body.append(article(entry, whole)));
+      section.incidents().forEach(view -> body.append(article(view, whole)));
+      section.ungrouped().forEach(entry -> body.append(article(entry, whole)));
     }
-    body.append(outline.strangers().isEmpty() ? "" : strangers(outline.strangers()));
+    body.append(outline.unrecognised().isEmpty() ? "" : unrecognised(outline.unrecognised()));
     if (!report.problems().isEmpty()) {
       body.append("<h2>Unreadable input</h2>\n<ul>\n");
       Wording.problems(report).forEach(line -> body.append("<li>" + escape(line) + "</li>\n"));
@@ -51,36 +59,84 @@ public final class HtmlReport {
     return out + "</ul>\n";
   }
 
-  private static String index(List<Entry> entries) {
+  private static Timeline timeline(Stream<Entry> entries) {
+    return entries.map(Entry::timeline).reduce(Timeline.EMPTY, Timeline::plus);
+  }
+
+  private static String index(List<IncidentView> incidents) {
     var rows = new StringBuilder();
-    for (Entry entry : entries) {
-      Finding finding = entry.finding();
-      Decision decision = finding.decision();
+    for (IncidentView view : incidents) {
+      Incident incident = view.incident();
       rows.append(
           row(
-              finding.count(),
-              badge(decision.verdict()),
-              "<a href=\"#f-%s\">%s</a>".formatted(finding.id(), escape(Wording.action(decision))),
-              escape(Wording.who(decision))));
+              view.entries().stream().mapToLong(entry -> entry.finding().count()).sum(),
+              badge(incident.verdict()),
+              "<a href=\"#%s\">%s</a>".formatted(incident.id(), escape(view.title())),
+              prose(incident.summary())));
     }
-    return table(rows, "Verdict", "Action", "Principal");
+    return table(rows, "Verdict", "Incident", "Cause");
+  }
+
+  private static String article(IncidentView view, Timeline whole) {
+    Incident incident = view.incident();
+    var out =
+        new StringBuilder(
+            opening(incident.id(), incident.id(), incident.verdict(), view.title(), view.inferred()));
+    out.append(term("Cause", prose(incident.summary()))).append(facts(view.facts()));
+    out.append(term("Timeline", TimelineChart.render(timeline(view.entries().stream()), whole)));
+    if (!view.permissions().isEmpty()) {
+      out.append(term("Permissions", permissions(view.permissions())));
+    }
+    if (incident.lastingFix() != null) {
+      out.append(term("Lasting fix", fix(incident.lastingFix())));
+    }
+    view.patch().ifPresent(patch -> out.append(term("Patch", pre(Wording.compactJson(patch)))));
+    out.append(term("Next step", prose(incident.nextStep())))
+        .append("</dl>\n<details><summary>")
+        .append(Wording.count(view.entries().size(), "finding") + " in full</summary>\n");
+    view.entries().forEach(entry -> out.append(article(entry, whole)));
+    return out + "</details>\n</article>\n";
+  }
+
+  private static String permissions(List<ListedPermission> permissions) {
+    var out = new StringBuilder("<ul class=\"permissions\">\n");
+    for (ListedPermission one : permissions) {
+      out.append(
+          "<li>%s <small>%s</small> %s</li>\n"
+              .formatted(code(one.action()), IncidentView.marks(one), escape(one.why())));
+    }
+    return out + "</ul>";
+  }
+
+  private static String opening(
+      String anchor, String id, Verdict verdict, String title, boolean inferred) {
+    return "<article id=\"%s\" class=\"%s\">\n<h3>%s %s%s <small>%s</small></h3>\n<dl>\n"
+        .formatted(
+            anchor,
+            verdict.code(),
+            badge(verdict),
+            escape(title),
+            inferred ? " <em>inferred</em>" : "",
+            id);
+  }
+
+  private static String facts(List<Fact> facts) {
+    var out = new StringBuilder();
+    for (Fact fact : facts) {
+      out.append(term(fact.label(), fact.literal() ? code(fact.value()) : prose(fact.value())));
+    }
+    return out.toString();
   }
 
   private static String article(Entry entry, Timeline whole) {
     Finding finding = entry.finding();
     Decision decision = finding.decision();
+    String id = finding.id();
     var out =
         new StringBuilder(
-            "<article id=\"f-%s\" class=\"%s\">\n<h3>%s %s%s <small>%1$s</small></h3>\n<dl>\n"
-                .formatted(
-                    finding.id(),
-                    decision.verdict().code(),
-                    badge(decision.verdict()),
-                    escape(Wording.action(decision)),
-                    decision.inferred() ? " <em>inferred</em>" : ""));
-    for (Fact fact : Wording.facts(finding)) {
-      out.append(term(fact.label(), fact.literal() ? code(fact.value()) : prose(fact.value())));
-    }
+            opening(
+                "f-" + id, id, decision.verdict(), Wording.action(decision), decision.inferred()));
+    out.append(facts(Wording.facts(finding)));
     out.append(term("Timeline", TimelineChart.render(entry.timeline(), whole)));
     Patch patch = decision.patch();
     if (patch != null) {
@@ -100,16 +156,16 @@ public final class HtmlReport {
     return out.toString();
   }
 
-  private static String strangers(List<Stranger> strangers) {
+  private static String unrecognised(List<Unrecognised> unrecognised) {
     var rows = new StringBuilder();
-    for (Stranger who : strangers) {
+    for (Unrecognised who : unrecognised) {
       rows.append(
           row(who.denials(), escape(who.principal()), escape(who.actions()), who.verdicts()));
     }
     return "<h2>%s</h2>\n<p>%s</p>\n%s"
         .formatted(
-            Outline.STRANGERS_TITLE,
-            Outline.STRANGERS_ADVICE,
+            Outline.UNRECOGNISED_TITLE,
+            Outline.UNRECOGNISED_ADVICE,
             table(rows, "Principal", "Actions", "Verdicts"));
   }
 

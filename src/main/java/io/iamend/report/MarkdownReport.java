@@ -1,17 +1,26 @@
 package io.iamend.report;
 
-import io.iamend.report.Outline.Stranger;
+import io.iamend.text.Internal;
+import io.iamend.triage.Incident;
+import io.iamend.triage.Incident.ListedPermission;
+import java.util.List;
+import io.iamend.report.Outline.Unrecognised;
 import io.iamend.report.Wording.Fact;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
 import io.iamend.triage.LastingFix;
 import io.iamend.triage.Patch;
 
-/** Findings for a ticket or a pull request. */
+/** Incidents and findings for a ticket or a pull request. */
 public final class MarkdownReport {
   private MarkdownReport() {}
 
   public static String render(Report report) {
+    return render(report, Detail.INCIDENTS);
+  }
+
+  @Internal
+  public static String render(Report report, Detail detail) {
     Outline outline = Outline.of(report);
     var out = new StringBuilder("# AWS denials\n\n" + Wording.totals(report) + "\n");
     if (!report.entries().isEmpty()) {
@@ -23,23 +32,65 @@ public final class MarkdownReport {
     }
     for (Outline.Section section : outline.sections()) {
       out.append("\n## " + Markdown.text(section.title()) + "\n");
-      section.entries().forEach(entry -> out.append('\n').append(finding(entry.finding())));
+      for (IncidentView view : section.incidents()) {
+        out.append('\n').append(incident(view));
+        if (detail == Detail.FINDINGS) {
+          view.entries().forEach(entry -> out.append("\n#").append(finding(entry.finding())));
+        }
+      }
+      section.ungrouped().forEach(entry -> out.append('\n').append(finding(entry.finding())));
     }
-    if (!outline.strangers().isEmpty()) {
-      out.append("\n## " + Outline.STRANGERS_TITLE + "\n\n" + Outline.STRANGERS_ADVICE + "\n\n")
+    if (!outline.unrecognised().isEmpty()) {
+      out.append("\n## " + Outline.UNRECOGNISED_TITLE + "\n\n" + Outline.UNRECOGNISED_ADVICE + "\n\n")
           .append("| Denials | Principal | Actions | Verdicts |\n|--:|---|---|---|\n");
-      for (Stranger stranger : outline.strangers()) {
+      for (Unrecognised principal : outline.unrecognised()) {
         out.append(
             row(
-                Wording.number(stranger.denials()),
-                Markdown.cell(stranger.principal()),
-                Markdown.text(stranger.actions()),
-                stranger.verdicts()));
+                Wording.number(principal.denials()),
+                Markdown.cell(principal.principal()),
+                Markdown.text(principal.actions()),
+                principal.verdicts()));
       }
     }
     if (!report.problems().isEmpty()) {
       out.append("\n## Unreadable input\n\n");
       Wording.problems(report).forEach(line -> out.append("- " + Markdown.text(line) + "\n"));
+    }
+    return out.toString();
+  }
+
+  private static String incident(IncidentView view) {
+    Incident incident = view.incident();
+    var out =
+        new StringBuilder("### " + Markdown.text(view.title()))
+            .append(view.inferred() ? " (inferred)\n\n" : "\n\n")
+            .append(prose(incident.summary()) + "\n\n")
+            .append("- **Incident:** " + Markdown.code(incident.id()))
+            .append(" (" + incident.verdict().code() + ")\n")
+            .append(facts(view.facts()));
+    if (!view.permissions().isEmpty()) {
+      out.append("\n| Permission | What it is for | |\n|---|---|---|\n");
+      for (ListedPermission one : view.permissions()) {
+        out.append(
+            row(Markdown.cell(one.action()), Markdown.text(one.why()), IncidentView.marks(one)));
+      }
+    }
+    if (incident.lastingFix() != null) {
+      out.append("\n**Lasting fix.** " + fix(incident.lastingFix()));
+    }
+    view.patch()
+        .ifPresent(
+            patch ->
+                out.append("\n**Patch.** Until then, this policy unblocks the principal.\n\n")
+                    .append(Markdown.block("json", Wording.compactJson(patch))));
+    return out + "\n**Next step.** " + prose(incident.nextStep()) + "\n";
+  }
+
+  private static String facts(List<Fact> facts) {
+    var out = new StringBuilder();
+    for (Fact fact : facts) {
+      String value = fact.literal() ? Markdown.code(fact.value()) : prose(fact.value());
+      out.append("- **" + fact.label() + ":** " + value + "\n");
     }
     return out.toString();
   }
@@ -54,10 +105,7 @@ public final class MarkdownReport {
                     Markdown.text(Wording.action(decision)),
                     decision.inferred() ? " (inferred)" : ""));
     out.append("- **Finding:** " + Markdown.code(finding.id()) + "\n");
-    for (Fact fact : Wording.facts(finding)) {
-      String value = fact.literal() ? Markdown.code(fact.value()) : prose(fact.value());
-      out.append("- **" + fact.label() + ":** " + value + "\n");
-    }
+    out.append(facts(Wording.facts(finding)));
     Patch patch = decision.patch();
     if (patch != null) {
       out.append("\n**Patch.** " + Markdown.text(Wording.upstream(patch)) + "\n\n")
@@ -71,13 +119,7 @@ public final class MarkdownReport {
   }
 
   private static String fix(LastingFix fix) {
-    String language =
-        switch (fix.kind()) {
-          case KOPS_ADDITIONAL_POLICIES, CAPA_EXTRA_STATEMENTS -> "yaml";
-          case TERRAFORM -> "hcl";
-          case AWS_CLI -> "sh";
-        };
-    return prose(fix.instructions()) + "\n\n" + Markdown.block(language, fix.text());
+    return prose(fix.instructions()) + "\n\n" + Markdown.block(fix.kind().language(), fix.text());
   }
 
   private static String prose(String advice) {

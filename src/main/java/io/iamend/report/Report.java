@@ -4,6 +4,8 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Comparator.nullsLast;
 
+import io.iamend.triage.Incident;
+import io.iamend.text.Internal;
 import io.iamend.triage.Finding;
 import io.iamend.triage.Verdict;
 import java.util.Comparator;
@@ -14,8 +16,13 @@ import java.util.List;
  *
  * @param entries kept in the order of what needs a person most
  * @param problems a bounded sample of what could not be read, each with its position and cause
+ * @param incidents the findings, grouped by principal and cause
  */
-public record Report(List<Entry> entries, Summary summary, List<String> problems) {
+public record Report(
+    List<Entry> entries,
+    Summary summary,
+    List<String> problems,
+    @Internal List<Incident> incidents) {
   /** Decisions to take, then things to look into, then what needs nobody. */
   static final List<Verdict> BY_NEED =
       List.of(
@@ -52,5 +59,16 @@ public record Report(List<Entry> entries, Summary summary, List<String> problems
   public Report {
     entries = entries.stream().sorted(comparing(Entry::finding, ORDER)).toList();
     problems = List.copyOf(problems);
+    incidents = List.copyOf(incidents);
+  }
+
+  /** A report whose findings have not been grouped, and so are shown one by one. */
+  public Report(List<Entry> entries, Summary summary, List<String> problems) {
+    this(entries, summary, problems, List.of());
+  }
+
+  @Internal
+  public Report withIncidents(List<Incident> grouped) {
+    return new Report(entries, summary, problems, grouped);
   }
 }

@@ -2,7 +2,10 @@ package io.iamend.report;
 
 import static java.util.stream.Collectors.joining;
 
-import io.iamend.report.Outline.Stranger;
+import io.iamend.text.Internal;
+import io.iamend.triage.Incident;
+import io.iamend.triage.Incident.ListedPermission;
+import io.iamend.report.Outline.Unrecognised;
 import io.iamend.report.Wording.Fact;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
@@ -14,12 +17,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Findings for a terminal. Every result ends with a line feed. */
+/** Incidents and findings for a terminal. Every result ends with a line feed. */
 public final class TextReport {
   private static final int WIDTH = 100;
   private static final int LABEL_WIDTH = 13;
   private static final String MARGIN = " ".repeat(2 + LABEL_WIDTH);
-  private static final int STRANGERS_LISTED = 20;
+  private static final int UNRECOGNISED_LISTED = 20;
+
+  // These keep one incident within about a screen, unless the full report is asked for.
+  private static final int PERMISSIONS_LISTED = 20;
+  private static final int LONGEST_BLOCK = 30;
 
   /** A word. A command in backticks counts as one, so that it can be copied whole. */
   private static final Pattern WORD = Pattern.compile("(?:`[^`]*+`|[^ ])++");
@@ -35,14 +42,25 @@ public final class TextReport {
   }
 
   public String render(Report report) {
+    return render(report, Detail.INCIDENTS);
+  }
+
+  @Internal
+  public String render(Report report, Detail detail) {
     Outline outline = Outline.of(report);
     var out = new StringBuilder();
     for (Outline.Section section : outline.sections()) {
       out.append(heading(section.title()));
-      section.entries().forEach(entry -> out.append(finding(entry.finding())).append('\n'));
+      for (IncidentView view : section.incidents()) {
+        out.append(incident(view, detail)).append('\n');
+        if (detail == Detail.FINDINGS) {
+          view.entries().forEach(entry -> out.append(finding(entry.finding())).append('\n'));
+        }
+      }
+      section.ungrouped().forEach(entry -> out.append(finding(entry.finding())).append('\n'));
     }
-    if (!outline.strangers().isEmpty()) {
-      out.append(heading(Outline.STRANGERS_TITLE)).append(strangers(outline.strangers()));
+    if (!outline.unrecognised().isEmpty()) {
+      out.append(heading(Outline.UNRECOGNISED_TITLE)).append(unrecognised(outline.unrecognised()));
     }
     if (!report.problems().isEmpty()) {
       out.append(heading("Unreadable input"));
@@ -53,26 +71,76 @@ public final class TextReport {
     if (report.entries().size() > 1) {
       Wording.tally(report).forEach((verdict, count) -> out.append(tallyLine(verdict, count)));
     }
+    if (detail == Detail.INCIDENTS && !report.incidents().isEmpty()) {
+      out.append(paint(DIM, "Add --full to see each finding.")).append('\n');
+    }
+    return out.toString();
+  }
+
+  /** The cause first, then the permissions, the lasting fix and the patch. */
+  private String incident(IncidentView view, Detail detail) {
+    Incident incident = view.incident();
+    var out =
+        new StringBuilder(title(incident.verdict(), view.title(), view.inferred(), incident.id()));
+    out.append(row("Cause", prose(incident.summary()))).append(facts(view.facts()));
+    out.append(permissions(view.permissions(), detail));
+    LastingFix fix = incident.lastingFix();
+    if (fix != null) {
+      out.append(row("Lasting fix", prose(fix.instructions()))).append(block(fix.text(), detail));
+    }
+    view.patch()
+        .ifPresent(
+            patch ->
+                out.append(row("Patch", "Until then, this policy unblocks the principal."))
+                    .append(block(Wording.compactJson(patch), detail)));
+    if (detail == Detail.FINDINGS && incident.unblockCommand() != null) {
+      out.append(row("Unblock now", "Run this as an IAM administrator."))
+          .append(block(incident.unblockCommand()));
+    }
+    return out.append(row("Next step", prose(incident.nextStep()))).toString();
+  }
+
+  private String permissions(List<ListedPermission> all, Detail detail) {
+    int shown = detail == Detail.FINDINGS ? all.size() : Math.min(PERMISSIONS_LISTED, all.size());
+    var out = new StringBuilder();
+    for (ListedPermission one : all.subList(0, shown)) {
+      String marks = IncidentView.marks(one);
+      String line =
+          Terminal.line(one.action())
+              + (marks.isEmpty() ? "" : " " + paint(one.sensitive() ? "33" : DIM, "(" + marks + ")"))
+              + (one.why().isEmpty() ? "" : ": " + Terminal.line(one.why()));
+      out.append(row(out.isEmpty() ? "Permissions" : "", line));
+    }
+    return shown == all.size() ? out.toString() : out + row("", "and " + (all.size() - shown) + " more");
+  }
+
+  private String title(Verdict verdict, String subject, boolean inferred, String id) {
+    return "%s  %s%s  %s\n"
+        .formatted(
+            paint(style(verdict), verdict.code().toUpperCase(Locale.ROOT)),
+            paint(BOLD, Terminal.line(subject)),
+            inferred ? "  " + paint("33", "(inferred)") : "",
+            paint(DIM, "id " + id));
+  }
+
+  private String facts(List<Fact> facts) {
+    var out = new StringBuilder();
+    String previous = "";
+    for (Fact fact : facts) {
+      String label = fact.literal() && fact.label().equals(previous) ? "" : fact.label();
+      out.append(row(label, fact.literal() ? Terminal.line(fact.value()) : prose(fact.value())));
+      previous = fact.label();
+    }
     return out.toString();
   }
 
   /** One finding: who, what, why, the patch, the lasting fix and the next step. */
   public String finding(Finding finding) {
     Decision decision = finding.decision();
-    var out = new StringBuilder();
-    out.append(paint(style(decision.verdict()), decision.verdict().code().toUpperCase(Locale.ROOT)))
-        .append("  ")
-        .append(paint(BOLD, Terminal.line(Wording.action(decision))))
-        .append(decision.inferred() ? "  " + paint("33", "(inferred)") : "")
-        .append("  ")
-        .append(paint(DIM, "id " + finding.id()))
-        .append('\n');
-    String previous = "";
-    for (Fact fact : Wording.facts(finding)) {
-      String label = fact.literal() && fact.label().equals(previous) ? "" : fact.label();
-      out.append(row(label, fact.literal() ? Terminal.line(fact.value()) : prose(fact.value())));
-      previous = fact.label();
-    }
+    var out =
+        new StringBuilder(
+            title(decision.verdict(), Wording.action(decision), decision.inferred(), finding.id()));
+    out.append(facts(Wording.facts(finding)));
     Patch patch = decision.patch();
     if (patch != null) {
       out.append(row("Patch", prose(Wording.upstream(patch))))
@@ -86,20 +154,20 @@ public final class TextReport {
     return out.append(row("Next step", prose(decision.advice().nextStep()))).toString();
   }
 
-  private String strangers(List<Stranger> strangers) {
+  private String unrecognised(List<Unrecognised> unrecognised) {
     var out = new StringBuilder();
-    for (Stranger stranger : strangers.subList(0, Math.min(STRANGERS_LISTED, strangers.size()))) {
-      String detail = Terminal.line(stranger.actions()) + " (" + stranger.verdicts() + ")";
-      out.append("%9s  ".formatted(Wording.number(stranger.denials())))
-          .append(Terminal.line(stranger.principal()))
+    for (Unrecognised principal : unrecognised.subList(0, Math.min(UNRECOGNISED_LISTED, unrecognised.size()))) {
+      String detail = Terminal.line(principal.actions()) + " (" + principal.verdicts() + ")";
+      out.append("%9s  ".formatted(Wording.number(principal.denials())))
+          .append(Terminal.line(principal.principal()))
           .append("\n           ")
           .append(paint(DIM, detail))
           .append('\n');
     }
-    if (strangers.size() > STRANGERS_LISTED) {
-      out.append("  and " + Wording.count(strangers.size() - STRANGERS_LISTED, "other") + "\n");
+    if (unrecognised.size() > UNRECOGNISED_LISTED) {
+      out.append("  and " + Wording.count(unrecognised.size() - UNRECOGNISED_LISTED, "other") + "\n");
     }
-    return out.append('\n').append(row("Next step", prose(Outline.STRANGERS_ADVICE))) + "\n";
+    return out.append('\n').append(row("Next step", prose(Outline.UNRECOGNISED_ADVICE))) + "\n";
   }
 
   private String tallyLine(Verdict verdict, long count) {
@@ -114,6 +182,14 @@ public final class TextReport {
 
   private String row(String label, String value) {
     return "  " + paint(DIM, label) + " ".repeat(LABEL_WIDTH - label.length()) + value + "\n";
+  }
+
+  // Half a policy could be pasted by mistake, so a long block is left out whole.
+  private String block(String text, Detail detail) {
+    long lines = text.lines().count();
+    return detail == Detail.INCIDENTS && lines > LONGEST_BLOCK
+        ? row("", paint(DIM, "It has " + lines + " lines, which --full prints."))
+        : block(text);
   }
 
   private static String block(String text) {

@@ -1,5 +1,9 @@
 package io.iamend.report;
 
+import io.iamend.policy.PolicyDocument;
+import java.util.Comparator;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import io.iamend.policy.PolicyJson;
 import io.iamend.text.Json;
 import io.iamend.triage.Decision;
@@ -38,14 +42,9 @@ final class Wording {
   /** Who was denied what and why, in the order that a reader asks. */
   static List<Fact> facts(Finding finding) {
     Decision decision = finding.decision();
-    List<Fact> facts = new ArrayList<>();
-    facts.add(new Fact("Who", who(decision), decision.principal() != null));
-    if (decision.profile() != null) {
-      String cluster = decision.cluster() == null ? "" : " in " + decision.cluster();
-      facts.add(new Fact("Profile", decision.profile() + cluster, false));
-    }
+    List<Fact> facts = new ArrayList<>(whoFacts(decision));
     finding.resources().forEach(resource -> facts.add(new Fact("Resource", resource, true)));
-    facts.add(new Fact("Seen", seen(finding), false));
+    facts.add(new Fact("Seen", seen(List.of(finding)), false));
     facts.add(new Fact("Why", decision.advice().why(), false));
     if (decision.scope() != null) {
       facts.add(new Fact("Scope", decision.scope(), true));
@@ -56,6 +55,14 @@ final class Wording {
     }
     decision.advice().notes().forEach(note -> facts.add(new Fact("Note", note, false)));
     return facts;
+  }
+
+  static List<Fact> whoFacts(Decision decision) {
+    var who = new Fact("Who", who(decision), decision.principal() != null);
+    String cluster = decision.cluster() == null ? "" : " in " + decision.cluster();
+    return decision.profile() == null
+        ? List.of(who)
+        : List.of(who, new Fact("Profile", decision.profile() + cluster, false));
   }
 
   static String who(Decision decision) {
@@ -73,7 +80,7 @@ final class Wording {
       case SUGGEST -> "there is a patch for you to apply";
       case BLOCKED -> "an Allow cannot help";
       case UNEXPECTED -> "the principal's profile does not hold this";
-      case UNKNOWN_PRINCIPAL -> "not recognised as kops or CAPA";
+      case UNKNOWN_PRINCIPAL -> "not recognised as a cluster's principal";
       case INCOMPLETE -> "the input says too little";
     };
   }
@@ -89,12 +96,25 @@ final class Wording {
     return LIST_OF_ONE.matcher(json).replaceAll("[$1]");
   }
 
+  /** The policy with each statement on one line. */
+  static String compactJson(PolicyDocument policy) {
+    return policy.statements().stream()
+        .map(statement -> "  " + Json.compact(PolicyJson.writeStatement(statement)))
+        .collect(Collectors.joining(",\n", "{\"Version\": \"2012-10-17\", \"Statement\": [\n", "\n]}"));
+  }
+
   static String name(LastingFix fix) {
     return switch (fix.kind()) {
       case KOPS_ADDITIONAL_POLICIES -> "kops additionalPolicies";
       case CAPA_EXTRA_STATEMENTS -> "clusterawsadm extraStatements";
       case TERRAFORM -> "Terraform";
-      case AWS_CLI -> "AWS CLI";
+      case CLOUDFORMATION -> "CloudFormation";
+      case AWS_CLI -> "the AWS CLI";
+      case MANAGED_POLICY -> "a managed policy";
+      case COPY_POLICY -> "the add-on's own policy";
+      case RERUN_TOOL -> "the tool that owns the role";
+      case ENABLE_FEATURE -> "the feature's own switch";
+      case UPGRADE -> "an upgrade";
     };
   }
 
@@ -106,8 +126,9 @@ final class Wording {
     if (report.entries().isEmpty()) {
       return "No AWS denials in " + read + "." + unreadable;
     }
-    return "%s from %s in %s.%s"
+    return "%s%s from %s in %s.%s"
         .formatted(
+            report.incidents().isEmpty() ? "" : count(report.incidents().size(), "incident") + ": ",
             count(report.entries().size(), "finding"),
             count(summary.denials(), "denial"),
             read,
@@ -143,10 +164,16 @@ final class Wording {
     return TIME.format(time);
   }
 
-  private static String seen(Finding finding) {
-    String times = finding.count() == 1 ? "once" : count(finding.count(), "time");
-    Instant first = finding.firstSeen();
-    Instant last = finding.lastSeen();
+  static String seen(List<Finding> findings) {
+    long count = findings.stream().mapToLong(Finding::count).sum();
+    String times = count == 1 ? "once" : count(count, "time");
+    List<Instant> seen =
+        findings.stream()
+            .flatMap(finding -> Stream.of(finding.firstSeen(), finding.lastSeen()))
+            .filter(Objects::nonNull)
+            .toList();
+    Instant first = seen.stream().min(Comparator.naturalOrder()).orElse(null);
+    Instant last = seen.stream().max(Comparator.naturalOrder()).orElse(null);
     if (first == null || last == null) {
       return times;
     }
