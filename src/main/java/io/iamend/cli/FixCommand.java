@@ -1,5 +1,10 @@
 package io.iamend.cli;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.iamend.fix.InlineQuotaException;
+import io.iamend.fix.SpecChange;
 import io.iamend.fix.SpecEdit;
 import io.iamend.fix.SpecEditor;
 import io.iamend.fix.WrongSpecException;
@@ -7,11 +12,15 @@ import io.iamend.report.Report;
 import io.iamend.report.Terminal;
 import io.iamend.text.InputException;
 import io.iamend.triage.Decision;
+import io.iamend.triage.LastingFix;
+import io.iamend.triage.Patch;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -61,30 +70,34 @@ final class FixCommand implements Callable<Integer> {
       denials.printProblems(report);
       throw new InputException(path + " is unchanged, because some input could not be read");
     }
+    List<Decision> decisions =
+        report.entries().stream().map(entry -> entry.finding().decision()).toList();
+    return fix(file, decisions);
+  }
+
+  private int fix(EditedFile file, List<Decision> decisions) {
+    decisions.stream()
+        .filter(one -> SpecChange.of(one).isEmpty())
+        .collect(groupingBy(one -> one.principal() + whyLeftOut(one), LinkedHashMap::new, toList()))
+        .values()
+        .forEach(alike -> say(alike, whyLeftOut(alike.get(0))));
     String text = file.original().text();
     List<Decision> merged = new ArrayList<>();
-    boolean misplaced = false;
-    for (Report.Entry entry : report.entries()) {
-      Decision decision = entry.finding().decision();
-      if (decision.patch() == null) {
-        say(decision, "no patch (" + decision.verdict().code() + "). " + decision.advice().why());
-        continue;
-      }
+    List<SpecChange> changes =
+        SpecChange.combined(
+            decisions.stream().flatMap(one -> SpecChange.of(one).stream()).toList());
+    for (SpecChange change : changes) {
       try {
-        text = merge(text, decision);
-        merged.add(decision);
+        text = merge(text, change);
+        merged.addAll(change.decisions());
       } catch (WrongSpecException e) {
-        say(decision, "left out: " + e.getMessage());
-        misplaced = true;
+        say(change.decisions(), "left out: " + e.getMessage());
       } catch (InputException e) {
         throw e.in(path.toString());
       }
     }
     if (text.equals(file.original().text())) {
-      say(
-          path
-              + " is unchanged"
-              + (report.entries().isEmpty() ? ": the input has no denial." : "."));
+      say(path + " is unchanged" + (decisions.isEmpty() ? ": the input has no denial." : "."));
     } else if (write) {
       file.write(text);
       say("Wrote " + path + ". Review it, then run:");
@@ -95,24 +108,47 @@ final class FixCommand implements Callable<Integer> {
     } else {
       spec.commandLine().getOut().print(file.diff(text));
     }
-    return misplaced && merged.isEmpty() ? Main.GAP_OR_REFUSED : Main.DONE;
+    boolean anyPatch = decisions.stream().anyMatch(decision -> decision.patch() != null);
+    return anyPatch && merged.isEmpty() ? Main.GAP_OR_REFUSED : Main.DONE;
   }
 
-  private String merge(String text, Decision decision) {
-    SpecEdit edit = SpecEditor.merge(text, decision);
-    say(decision, (edit.changed() ? "goes into " : "already in ") + edit.location());
-    edit.warnings().forEach(warning -> say("  " + warning));
-    return edit.text();
+  private String merge(String text, SpecChange change) {
+    List<Decision> together = change.decisions();
+    try {
+      SpecEdit edit = SpecEditor.merge(text, change);
+      say(together, (edit.changed() ? "goes into " : "already in ") + edit.location());
+      edit.warnings().forEach(warning -> say("  " + warning));
+      return edit.text();
+    } catch (InlineQuotaException e) {
+      say(together, change.asManagedPolicy().instructions());
+      change.asManagedPolicy().text().lines().forEach(line -> say("  " + line));
+      throw e;
+    }
   }
 
-  private void say(Decision decision, String outcome) {
+  private static String whyLeftOut(Decision decision) {
+    Patch patch = decision.patch();
+    if (patch == null) {
+      return "no patch (" + decision.verdict().code() + "). " + decision.advice().why();
+    }
+    LastingFix fix = patch.lastingFix();
+    return fix.kind() == LastingFix.Kind.RERUN_TOOL
+        ? "left out, because the cluster's release grants it. Run `%s`."
+            .formatted(fix.text().strip())
+        : "left out, because its lasting fix is not a spec edit. `iamend explain` shows it.";
+  }
+
+  private void say(List<Decision> together, String outcome) {
+    Decision first = together.get(0);
     say(
         "%s for %s: %s"
             .formatted(
-                Objects.toString(decision.action(), "An unknown action"),
+                together.stream()
+                    .map(one -> Objects.toString(one.action(), "An unknown action"))
+                    .distinct()
+                    .collect(Collectors.joining(", ")),
                 Objects.toString(
-                    decision.principal(),
-                    Objects.toString(decision.profile(), "an unknown principal")),
+                    first.principal(), Objects.toString(first.profile(), "an unknown principal")),
                 outcome));
   }
 

@@ -13,12 +13,12 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 final class JsonText {
   private JsonText() {}
 
-  static Source append(Source source, ScalarNode scalar, ArrayNode statements) {
+  static SourceText append(SourceText source, ScalarNode scalar, ArrayNode statements) {
     String text = source.text();
-    boolean block = Yaml.isBlockScalar(scalar);
-    int body = block ? source.lineEnd(Yaml.start(scalar)) : Yaml.start(scalar);
+    boolean block = YamlNodes.isBlockScalar(scalar);
+    int body = block ? source.lineEnd(YamlNodes.start(scalar)) : YamlNodes.start(scalar);
     int open = text.indexOf('[', body);
-    int lastEnd = text.lastIndexOf('}', Yaml.end(scalar) - 1) + 1;
+    int lastEnd = text.lastIndexOf('}', YamlNodes.end(scalar) - 1) + 1;
     boolean empty = lastEnd <= open;
     int position = empty ? open + 1 : lastEnd;
     String comma = empty ? "" : ",";

@@ -70,17 +70,17 @@ record Layout(int step, int dashStep) {
   }
 
   private static int firstStep(Node node, Class<? extends Node> kind) {
-    if (!(node instanceof MappingNode mapping) || Yaml.isFlow(node)) {
+    if (!(node instanceof MappingNode mapping) || YamlNodes.isFlow(node)) {
       return -1;
     }
     for (NodeTuple entry : mapping.getValue()) {
       Node value = entry.getValueNode();
-      if (Yaml.line(value) <= Yaml.line(entry.getKeyNode()) || Yaml.isFlow(value)) {
+      if (YamlNodes.line(value) <= YamlNodes.line(entry.getKeyNode()) || YamlNodes.isFlow(value)) {
         continue;
       }
       int step =
           kind.isInstance(value)
-              ? Yaml.column(value) - Yaml.column(entry.getKeyNode())
+              ? YamlNodes.column(value) - YamlNodes.column(entry.getKeyNode())
               : firstStep(value, kind);
       if (step >= 0) {
         return step;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.policy.PolicyJson;
 import io.iamend.policy.Statement;
 import io.iamend.text.InputException;
+import io.iamend.text.Internal;
 import io.iamend.text.Json;
 import io.iamend.text.Shell;
 import io.iamend.triage.Decision;
@@ -18,11 +19,17 @@ import java.util.regex.Pattern;
 import org.yaml.snakeyaml.nodes.Node;
 
 /**
- * Merges a decision's patch into the file that defines its principal. Statements that are there are
- * never changed: what they lack is added after them.
+ * Merges a patch into the file that defines its principal.
+ *
+ * <p>A YAML library would rewrite the whole file, and lose its comments and layout. So the file is
+ * parsed only to find positions, and the statements are inserted as text after those that are
+ * there. The result is then parsed again, and kept only if it holds the old data plus the new
+ * statements. Whatever cannot be checked that way is refused.
  */
 public final class SpecEditor {
   private static final Pattern YTT_DIRECTIVE = Pattern.compile("(?m)(^|\\s)#@ ?[a-z]");
+
+  private static final String TERRAFORM_TARGET = "--target=terraform";
 
   private SpecEditor() {}
 
@@ -30,22 +37,24 @@ public final class SpecEditor {
   public static Optional<LastingFix> editableFix(Decision decision) {
     return Optional.ofNullable(decision.patch())
         .map(Patch::lastingFix)
-        .filter(fix -> fix.target() != null)
-        .filter(
-            fix ->
-                fix.kind() == LastingFix.Kind.KOPS_ADDITIONAL_POLICIES
-                    || fix.kind() == LastingFix.Kind.CAPA_EXTRA_STATEMENTS);
+        .filter(fix -> fix.target() != null && fix.kind().isSpecEdit());
   }
 
   /** The command that takes the edited file to AWS. */
   public static String applyCommand(Decision decision, String path) {
     String file = Shell.quote(path);
-    if (editableFix(decision).orElseThrow().kind() == LastingFix.Kind.CAPA_EXTRA_STATEMENTS) {
+    LastingFix fix = editableFix(decision).orElseThrow();
+    if (fix.kind() == LastingFix.Kind.CAPA_EXTRA_STATEMENTS) {
       return "clusterawsadm bootstrap iam create-cloudformation-stack --config " + file;
     }
     String cluster = decision.cluster();
     String name = cluster == null ? "" : " --name " + Shell.quote(cluster);
-    return "kops replace -f " + file + " && kops update cluster" + name + " --yes";
+    // The fix was worded for whatever manages the role, which the decision does not keep.
+    String target =
+        fix.instructions().contains(TERRAFORM_TARGET)
+            ? TERRAFORM_TARGET + " --out=. && terraform apply"
+            : "--yes";
+    return "kops replace -f " + file + " && kops update cluster" + name + " " + target;
   }
 
   /**
@@ -55,26 +64,24 @@ public final class SpecEditor {
    * @throws InputException where the file is malformed or cannot be edited safely
    */
   public static SpecEdit merge(String text, Decision decision) {
-    Patch patch = decision.patch();
-    Optional<LastingFix> fix = editableFix(decision);
-    if (patch == null || fix.isEmpty()) {
-      throw new WrongSpecException(
-          "no key of a kops Cluster or an AWSIAMConfiguration reaches this principal");
-    }
+    return merge(text, SpecChange.of(decision).orElseThrow(SpecEditor::noKey));
+  }
+
+  /** As {@link #merge(String, Decision)}, for statements that may come from several findings. */
+  @Internal
+  public static SpecEdit merge(String text, SpecChange change) {
     List<Node> documents = parse(text);
-    Target target = Target.find(documents, decision, fix.get());
+    StatementsKey target = StatementsKey.find(documents, change);
     Node document = documents.get(target.document());
-    Slot slot = Slot.find(document, target.path());
+    PathInDocument slot = PathInDocument.find(document, target.path());
+    target.refuseNewKeyInOverlay(document, slot);
+    slot.refuseTemplateBlocks(text, target);
     ArrayNode written = slot.statements(target);
-    Statements held = Statements.read(written);
-    List<Statement> lacking = held.lacking(patch.document());
-    List<String> warnings = new ArrayList<>(decision.advice().notes());
-    if (decision.inferred()) {
-      warnings.add(
-          "This patch rests on a hint that the caller could choose, such as its user agent.");
-    }
+    HeldStatements held = HeldStatements.read(written);
+    List<Statement> lacking = held.lacking(change.patch());
+    List<String> warnings = new ArrayList<>(change.warnings());
     warnings.addAll(target.warnings());
-    if (held.deny(patch.document())) {
+    if (held.deny(change.patch())) {
       warnings.add("A Deny in " + target.location() + " overrides some or all of this patch.");
     }
     if (lacking.isEmpty()) {
@@ -82,10 +89,12 @@ public final class SpecEditor {
     }
     ArrayNode added = PolicyJson.writeStatements(lacking);
     ArrayNode intended = written.deepCopy().addAll(added);
+    InlineQuota.require(change, target, intended);
     // A new literal block would swallow a deeply indented comment below it; one line cannot.
     for (boolean inline : List.of(false, true)) {
       var insertion =
-          new Insertion(new Source(text), Layout.of(document), slot, target.asJsonText(), inline);
+          new Insertion(
+              new SourceText(text), Layout.of(document), slot, target.asJsonText(), inline);
       String edited = insertion.of(added).text();
       if (changesOnly(target, intended, documents, edited)) {
         return new SpecEdit(edited, target.location(), lacking, warnings);
@@ -93,7 +102,12 @@ public final class SpecEditor {
     }
     throw new InputException(
         "line %d: %s is laid out in a way that cannot be edited safely; paste the lasting fix by hand"
-            .formatted(Yaml.line(slot.value()), target.location()));
+            .formatted(YamlNodes.line(slot.value()), target.location()));
+  }
+
+  private static WrongSpecException noKey() {
+    return new WrongSpecException(
+        "no key of a kops Cluster or an AWSIAMConfiguration reaches this principal");
   }
 
   /** Throws an {@link InputException} if no patch at all could go into the file. */
@@ -102,28 +116,28 @@ public final class SpecEditor {
   }
 
   private static List<Node> parse(String text) {
-    List<Node> documents = Yaml.documents(text);
+    List<Node> documents = YamlNodes.documents(text);
     if (YTT_DIRECTIVE.matcher(text).find()) {
-      throw Yaml.template("the file");
+      throw Templates.refusal("the file");
     }
     for (Node document : documents) {
-      if (Yaml.tree(document).path("sops").has("mac")) {
+      if (YamlNodes.tree(document).path("sops").has("mac")) {
         throw new InputException("is encrypted with SOPS, whose checksum an edit would break");
       }
     }
-    if (documents.stream().noneMatch(Target::mayBeIn)) {
+    if (documents.stream().noneMatch(StatementsKey::mayBeIn)) {
       throw new InputException("holds neither a kops Cluster nor an AWSIAMConfiguration");
     }
     return documents;
   }
 
-  /** The proof: parsed again, the file has the intended statements and is otherwise the same. */
+  /** Whether the edited file, parsed again, has the intended statements and no other change. */
   private static boolean changesOnly(
-      Target target, ArrayNode intended, List<Node> before, String edited) {
+      StatementsKey target, ArrayNode intended, List<Node> before, String edited) {
     try {
-      List<Node> after = Yaml.documents(edited);
+      List<Node> after = YamlNodes.documents(edited);
       return after.size() == before.size()
-          && Slot.find(after.get(target.document()), target.path())
+          && PathInDocument.find(after.get(target.document()), target.path())
               .statements(target)
               .equals(intended)
           && allBut(target, after).equals(allBut(target, before));
@@ -132,8 +146,8 @@ public final class SpecEditor {
     }
   }
 
-  private static List<JsonNode> allBut(Target target, List<Node> documents) {
-    List<JsonNode> trees = documents.stream().map(Yaml::tree).toList();
+  private static List<JsonNode> allBut(StatementsKey target, List<Node> documents) {
+    List<JsonNode> trees = documents.stream().map(YamlNodes::tree).toList();
     ObjectNode parent = (ObjectNode) trees.get(target.document());
     List<String> path = target.path();
     for (String key : path.subList(0, path.size() - 1)) {

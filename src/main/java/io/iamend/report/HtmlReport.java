@@ -2,19 +2,19 @@ package io.iamend.report;
 
 import static io.iamend.report.Html.escape;
 
-import io.iamend.triage.Incident;
-import io.iamend.triage.Incident.ListedPermission;
-import java.util.stream.Stream;
 import io.iamend.report.Outline.Section;
 import io.iamend.report.Outline.Unrecognised;
 import io.iamend.report.Report.Entry;
 import io.iamend.report.Wording.Fact;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
+import io.iamend.triage.Incident;
+import io.iamend.triage.Incident.ListedPermission;
 import io.iamend.triage.LastingFix;
 import io.iamend.triage.Patch;
 import io.iamend.triage.Verdict;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Incidents and their findings as one page that needs no script, font or network. */
 public final class HtmlReport {
@@ -81,7 +81,8 @@ public final class HtmlReport {
     Incident incident = view.incident();
     var out =
         new StringBuilder(
-            opening(incident.id(), incident.id(), incident.verdict(), view.title(), view.inferred()));
+            opening(
+                incident.id(), incident.id(), incident.verdict(), view.title(), view.inferred()));
     out.append(term("Cause", prose(incident.summary()))).append(facts(view.facts()));
     out.append(term("Timeline", TimelineChart.render(timeline(view.entries().stream()), whole)));
     if (!view.permissions().isEmpty()) {

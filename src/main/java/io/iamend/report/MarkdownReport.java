@@ -1,15 +1,15 @@
 package io.iamend.report;
 
-import io.iamend.text.Internal;
-import io.iamend.triage.Incident;
-import io.iamend.triage.Incident.ListedPermission;
-import java.util.List;
 import io.iamend.report.Outline.Unrecognised;
 import io.iamend.report.Wording.Fact;
+import io.iamend.text.Internal;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
+import io.iamend.triage.Incident;
+import io.iamend.triage.Incident.ListedPermission;
 import io.iamend.triage.LastingFix;
 import io.iamend.triage.Patch;
+import java.util.List;
 
 /** Incidents and findings for a ticket or a pull request. */
 public final class MarkdownReport {
@@ -41,7 +41,8 @@ public final class MarkdownReport {
       section.ungrouped().forEach(entry -> out.append('\n').append(finding(entry.finding())));
     }
     if (!outline.unrecognised().isEmpty()) {
-      out.append("\n## " + Outline.UNRECOGNISED_TITLE + "\n\n" + Outline.UNRECOGNISED_ADVICE + "\n\n")
+      out.append(
+              "\n## " + Outline.UNRECOGNISED_TITLE + "\n\n" + Outline.UNRECOGNISED_ADVICE + "\n\n")
           .append("| Denials | Principal | Actions | Verdicts |\n|--:|---|---|---|\n");
       for (Unrecognised principal : outline.unrecognised()) {
         out.append(

@@ -4,21 +4,21 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 
-import io.iamend.triage.Incident;
-import java.util.HashMap;
-import java.util.ArrayList;
 import io.iamend.report.Report.Entry;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
+import io.iamend.triage.Incident;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
 /**
- * How every format arranges a report. Most denials in an account's trail have nothing to do with
- * a cluster, so where there are many, each unrecognised principal gets only one row.
+ * How every format arranges a report. Most denials in an account's trail have nothing to do with a
+ * cluster, so where there are many, each unrecognised principal gets only one row.
  *
  * @param sections one for each cluster, the one with the most pressing finding first
  */

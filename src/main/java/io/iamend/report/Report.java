@@ -4,9 +4,9 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Comparator.nullsLast;
 
-import io.iamend.triage.Incident;
 import io.iamend.text.Internal;
 import io.iamend.triage.Finding;
+import io.iamend.triage.Incident;
 import io.iamend.triage.Verdict;
 import java.util.Comparator;
 import java.util.List;

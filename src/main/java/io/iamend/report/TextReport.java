@@ -2,13 +2,13 @@ package io.iamend.report;
 
 import static java.util.stream.Collectors.joining;
 
-import io.iamend.text.Internal;
-import io.iamend.triage.Incident;
-import io.iamend.triage.Incident.ListedPermission;
 import io.iamend.report.Outline.Unrecognised;
 import io.iamend.report.Wording.Fact;
+import io.iamend.text.Internal;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
+import io.iamend.triage.Incident;
+import io.iamend.triage.Incident.ListedPermission;
 import io.iamend.triage.LastingFix;
 import io.iamend.triage.Patch;
 import io.iamend.triage.Verdict;
@@ -107,11 +107,15 @@ public final class TextReport {
       String marks = IncidentView.marks(one);
       String line =
           Terminal.line(one.action())
-              + (marks.isEmpty() ? "" : " " + paint(one.sensitive() ? "33" : DIM, "(" + marks + ")"))
+              + (marks.isEmpty()
+                  ? ""
+                  : " " + paint(one.sensitive() ? "33" : DIM, "(" + marks + ")"))
               + (one.why().isEmpty() ? "" : ": " + Terminal.line(one.why()));
       out.append(row(out.isEmpty() ? "Permissions" : "", line));
     }
-    return shown == all.size() ? out.toString() : out + row("", "and " + (all.size() - shown) + " more");
+    return shown == all.size()
+        ? out.toString()
+        : out + row("", "and " + (all.size() - shown) + " more");
   }
 
   private String title(Verdict verdict, String subject, boolean inferred, String id) {
@@ -156,7 +160,8 @@ public final class TextReport {
 
   private String unrecognised(List<Unrecognised> unrecognised) {
     var out = new StringBuilder();
-    for (Unrecognised principal : unrecognised.subList(0, Math.min(UNRECOGNISED_LISTED, unrecognised.size()))) {
+    for (Unrecognised principal :
+        unrecognised.subList(0, Math.min(UNRECOGNISED_LISTED, unrecognised.size()))) {
       String detail = Terminal.line(principal.actions()) + " (" + principal.verdicts() + ")";
       out.append("%9s  ".formatted(Wording.number(principal.denials())))
           .append(Terminal.line(principal.principal()))
@@ -165,7 +170,8 @@ public final class TextReport {
           .append('\n');
     }
     if (unrecognised.size() > UNRECOGNISED_LISTED) {
-      out.append("  and " + Wording.count(unrecognised.size() - UNRECOGNISED_LISTED, "other") + "\n");
+      out.append(
+          "  and " + Wording.count(unrecognised.size() - UNRECOGNISED_LISTED, "other") + "\n");
     }
     return out.append('\n').append(row("Next step", prose(Outline.UNRECOGNISED_ADVICE))) + "\n";
   }

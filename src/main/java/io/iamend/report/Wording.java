@@ -1,9 +1,6 @@
 package io.iamend.report;
 
 import io.iamend.policy.PolicyDocument;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
 import io.iamend.policy.PolicyJson;
 import io.iamend.text.Json;
 import io.iamend.triage.Decision;
@@ -15,12 +12,15 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The words that all formats share. Nothing here is escaped yet. */
 final class Wording {
@@ -100,7 +100,8 @@ final class Wording {
   static String compactJson(PolicyDocument policy) {
     return policy.statements().stream()
         .map(statement -> "  " + Json.compact(PolicyJson.writeStatement(statement)))
-        .collect(Collectors.joining(",\n", "{\"Version\": \"2012-10-17\", \"Statement\": [\n", "\n]}"));
+        .collect(
+            Collectors.joining(",\n", "{\"Version\": \"2012-10-17\", \"Statement\": [\n", "\n]}"));
   }
 
   static String name(LastingFix fix) {

@@ -54,7 +54,8 @@ public record LastingFix(
     @Internal
     public String language() {
       return switch (this) {
-        case KOPS_ADDITIONAL_POLICIES, CAPA_EXTRA_STATEMENTS, CLOUDFORMATION, ENABLE_FEATURE -> "yaml";
+        case KOPS_ADDITIONAL_POLICIES, CAPA_EXTRA_STATEMENTS, CLOUDFORMATION, ENABLE_FEATURE ->
+            "yaml";
         case TERRAFORM -> "hcl";
         case AWS_CLI, MANAGED_POLICY, RERUN_TOOL, UPGRADE, COPY_POLICY -> "sh";
       };

@@ -42,7 +42,10 @@ final class StatementFixes {
     PrincipalArn principal = request.principal();
     boolean user = principal != null && principal.kind() == PrincipalArn.Kind.USER;
     return new PolicySnippets(
-        request.profile().name(), principal, request.patch(), user || !fitsInline(request, manager));
+        request.profile().name(),
+        principal,
+        request.patch(),
+        user || !fitsInline(request, manager));
   }
 
   /** What replaces a spec edit of this kind once the inline quota is spent. */
@@ -99,7 +102,9 @@ final class StatementFixes {
               "Add this to the template that defines the principal, then update its stack.");
       case TERRAFORM, KOPS_TERRAFORM -> terraform;
       case KOPS, CLUSTERAWSADM ->
-          terraform.introducedBy("The tool's spec cannot add statements to this principal.").or(cli);
+          terraform
+              .introducedBy("The tool's spec cannot add statements to this principal.")
+              .or(cli);
       case MANUAL -> terraform.or(cli);
     };
   }
@@ -110,7 +115,8 @@ final class StatementFixes {
       case KOPS, KOPS_TERRAFORM -> KopsRole.ofProfile(profile).flatMap(KopsRole::specKey);
       case CLUSTERAWSADM ->
           CapaRole.ofProfile(profile)
-              .flatMap(role -> request.profile().tool().facts().specKey(profile, request.principal()));
+              .flatMap(
+                  role -> request.profile().tool().facts().specKey(profile, request.principal()));
       case TERRAFORM, CLOUDFORMATION, MANUAL -> Optional.empty();
     };
   }
@@ -122,7 +128,8 @@ final class StatementFixes {
   private static boolean fitsInline(FixRequest request, ManagedBy manager) {
     boolean ofKops = manager == ManagedBy.KOPS || manager == ManagedBy.KOPS_TERRAFORM;
     PrincipalPolicies policies = request.evidence().policies();
-    List<NamedPolicy> held = policies == null ? List.of() : policies.withoutIamendGrants().identity();
+    List<NamedPolicy> held =
+        policies == null ? List.of() : policies.withoutIamendGrants().identity();
     int used =
         held.stream()
             .filter(one -> one.origin() == Origin.INLINE || (ofKops && one.origin() == Origin.FILE))

@@ -22,7 +22,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Lasting fixes that bring upstream's own policy, and so leave no statements to maintain: run the
@@ -71,7 +70,9 @@ final class UpstreamFixes {
         .map(needed -> new UpstreamFixes(request, needed));
   }
 
-  /** Whether the cluster's release is known, and grants everything with the features that are on. */
+  /**
+   * Whether the cluster's release is known, and grants everything with the features that are on.
+   */
   boolean onlyNeedsRefreshing() {
     return request.release() != null && !needsUpgrade() && features.isEmpty();
   }
@@ -99,15 +100,15 @@ final class UpstreamFixes {
     if (!switches.isEmpty()) {
       return LastingFix.of(
           Kind.ENABLE_FEATURE,
-          (manager == ManagedBy.CLUSTERAWSADM ? PolicySnippets.CAPA_HEADER : "")
-              + yaml(switches),
+          (manager == ManagedBy.CLUSTERAWSADM ? PolicySnippets.CAPA_HEADER : "") + yaml(switches),
           "If the cluster uses this feature, set %s and run `%s`. %s then grants the permissions itself."
               .formatted(turnOn, apply, facts.title(profile.name())));
     }
     Release release = request.release();
     String how =
         release == null
-            ? "Run this with %s or later, which grants the permissions itself.".formatted(name(needed))
+            ? "Run this with %s or later, which grants the permissions itself."
+                .formatted(name(needed))
             : "Run this with %s, which grants the permissions itself.".formatted(name(release));
     return LastingFix.of(Kind.RERUN_TOOL, apply + "\n", how + " " + unless(manager));
   }
@@ -175,7 +176,8 @@ final class UpstreamFixes {
         "Attach AWS's own %s, which AWS keeps up to date."
             .formatted(Refusals.list(useful.stream().map(ManagedPolicy::name)));
     if (Recognizer.isCapaEksRole(name, request.evidence().iam())) {
-      how += " CAPA detaches what it does not list, so add the ARN to `roleAdditionalPolicies` too.";
+      how +=
+          " CAPA detaches what it does not list, so add the ARN to `roleAdditionalPolicies` too.";
     }
     return Optional.of(LastingFix.of(Kind.COPY_POLICY, commands, how));
   }
@@ -186,7 +188,8 @@ final class UpstreamFixes {
             .map(
                 source ->
                     source.downloadable()
-                        ? "curl -fsSLo %s.json %s\n".formatted(source.policy(), Shell.quote(source.url()))
+                        ? "curl -fsSLo %s.json %s\n"
+                            .formatted(source.policy(), Shell.quote(source.url()))
                         : "# The policy is part of %s\n".formatted(source.url()))
             .collect(Collectors.joining());
     String how =
@@ -224,7 +227,8 @@ final class UpstreamFixes {
   private static String yaml(List<SpecSwitch> switches) {
     var text = new StringBuilder();
     List<String> previous = List.of();
-    for (SpecSwitch one : switches.stream().sorted(Comparator.comparing(SpecSwitch::path)).toList()) {
+    for (SpecSwitch one :
+        switches.stream().sorted(Comparator.comparing(SpecSwitch::path)).toList()) {
       List<String> lines = one.yaml().lines().toList();
       int shared = Arrays.mismatch(previous.toArray(), lines.toArray());
       lines.stream().skip(shared < 0 ? lines.size() : shared).forEach(l -> text.append(l + "\n"));

@@ -9,6 +9,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,6 +127,52 @@ class FixCommandTest {
     assertUntouched(file("{}"), 2, "holds neither", "events/kops-node-escalation-attempt.json");
     assertUntouched(
         Files.writeString(file(""), CLUSTER, ISO_8859_1), 2, "save it as UTF-8", KUBE_ROUTER);
+  }
+
+  @Test
+  void mergesManyDenialsIntoOneStatement() throws IOException {
+    Path file = file("kind: AWSIAMConfiguration\n");
+    Path log = denials("DescribeVpcs", "DescribeSubnets", "DescribeAddresses");
+
+    Cli result = Cli.run("fix", "--write", file.toString(), log.toString());
+
+    assertThat(result.status()).as(result.err()).isZero();
+    assertThat(Files.readString(file))
+        .containsOnlyOnce("Effect: Allow")
+        .contains("bootstrapUser", "ec2:DescribeVpcs", "ec2:DescribeSubnets");
+  }
+
+  @Test
+  void advisesAManagedPolicyPastAUsersInlineQuota() throws IOException {
+    String held = "[{Effect: Allow, Action: [a:b], Resource: [" + "x".repeat(1_900) + "]}]";
+    Path file =
+        file("kind: AWSIAMConfiguration\nspec: {bootstrapUser: {extraStatements: " + held + "}}");
+    String log = denials("DescribeVpcs").toString();
+
+    assertUntouched(file, 2, "quota is 2,048", log);
+    assertUntouched(file, 2, "aws iam attach-user-policy --user-name=bootstrapper", log);
+  }
+
+  @Test
+  void saysWhichPrincipalsAnEditMissesWhenTheDenialNamesNone() throws IOException {
+    Path log =
+        Files.writeString(
+            directory.resolve("error.txt"),
+            "AccessDenied: not authorized to perform: ec2:DescribeVpcs");
+    Path file = file("kind: AWSIAMConfiguration\n");
+
+    Cli result = Cli.run("fix", "--as", "capa/controllers", file.toString(), log.toString());
+
+    assertThat(result.out()).contains("clusterAPIControllers");
+    assertThat(result.err()).contains("does not name its principal", "spec.bootstrapUser");
+  }
+
+  private Path denials(String... ec2Calls) throws IOException {
+    String line =
+        "User: arn:aws:iam::111122223333:user/bootstrapper.cluster-api-provider-aws.sigs.k8s.io is"
+            + " not authorized to perform: ec2:";
+    return Files.write(
+        directory.resolve("denials.log"), Stream.of(ec2Calls).map(call -> line + call).toList());
   }
 
   private static void assertUntouched(Path file, int status, String cause, String... inputs)

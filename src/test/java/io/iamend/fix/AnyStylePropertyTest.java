@@ -91,6 +91,9 @@ class AnyStylePropertyTest {
         withOther(current);
       }
     }
+    if (kops) {
+      root.withObjectProperty("spec").put("cloudProvider", "aws");
+    }
     return root;
   }
 

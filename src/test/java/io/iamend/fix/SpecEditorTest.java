@@ -25,7 +25,8 @@ class SpecEditorTest {
   private static final String KOPS =
       "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nmetadata:\n  name: prod.example.com\n";
   private static final String CAPA = "kind: AWSIAMConfiguration\n";
-  private static final String POLICIES = KOPS + "spec:\n  additionalPolicies:\n";
+  private static final String SPEC = KOPS + "spec:\n  cloudProvider: aws\n";
+  private static final String POLICIES = SPEC + "  additionalPolicies:\n";
   private static final String OLD =
       "{\"Effect\":\"Allow\",\"Action\":\"s3:Get*\",\"Resource\":\"*\"}";
   private static final String NEW =
@@ -56,7 +57,7 @@ class SpecEditorTest {
             KOPS
                 + "spec: # 🚀\n«  additionalPolicies:\n    node: |\n"
                 + block
-                + "»  # why\n  a: b\n"),
+                + "»  # why\n  cloudProvider: aws\n"),
         arguments(
             "another role's key",
             node,
@@ -68,7 +69,7 @@ class SpecEditorTest {
         arguments(
             "empty braces",
             node,
-            KOPS + "spec:\n  additionalPolicies:‹ {}›\n«    node: |\n" + block + "»"),
+            SPEC + "  additionalPolicies:‹ {}›\n«    node: |\n" + block + "»"),
         arguments(
             "a comment that a literal would swallow",
             node,
@@ -110,8 +111,8 @@ class SpecEditorTest {
         arguments(
             "a flow mapping",
             node,
-            KOPS
-                + "spec:\n  additionalPolicies: {master: '[]'«, \"node\":"
+            SPEC
+                + "  additionalPolicies: {master: '[]'«, \"node\":"
                 + quoted("[" + NEW + "]")
                 + "»}\n"),
         arguments(
@@ -166,8 +167,34 @@ class SpecEditorTest {
             CAPA + "spec: {nodes: {extraStatements: [" + OLD + "«, " + NEW + "», ]}}\n"));
   }
 
+  static Stream<Arguments> partsOfOtherFiles() {
+    Decision node = kops("node", DESCRIBE);
+    String added = "    node: '[«" + NEW + "»]'\n";
+    return Stream.of(
+        arguments("a templated value", node, POLICIES + added + "  channel: {{ .channel }}\n"),
+        arguments(
+            "expressions in quotes, lists and the middle of a value",
+            node,
+            POLICIES + added + "  a: \"{{ or .a \"b\" }}\"\n  b:\n  - {{ .b }}\n  c: v{{.c}}-x\n"),
+        arguments(
+            "a block before the key",
+            node,
+            SPEC
+                + "  subnets:\n{{- range .zones }}\n  - name: {{ . }}\n{{- end }}\n"
+                + "  additionalPolicies:\n"
+                + added),
+        arguments(
+            "Jinja in another document",
+            node,
+            POLICIES + added + "{% for g in groups %}\n---\nkind: {{ g }}\n{% endfor %}\n"),
+        arguments(
+            "an overlay that already has the key",
+            node,
+            KOPS + "spec:\n  additionalPolicies:\n" + added));
+  }
+
   @ParameterizedTest(name = "{0}")
-  @MethodSource({"kopsWithNoStatements", "kopsWithStatements", "capaLayouts"})
+  @MethodSource({"kopsWithNoStatements", "kopsWithStatements", "capaLayouts", "partsOfOtherFiles"})
   void changesNothingButWhatItAdds(String layout, Decision decision, String marked) {
     for (String ending : List.of("\n", "\r\n")) {
       String both = marked.replace("\n", ending);
@@ -184,18 +211,28 @@ class SpecEditorTest {
         arguments(POLICIES + "    master: &p '[]'\n    node: *p\n", "anchor"),
         arguments(POLICIES + "    node: &p '[]'\n    bastion: *p\n", "anchor"),
         arguments(KOPS + "base: &b {a: b}\nspec:\n  <<: *b\n", "merge key"),
-        arguments(KOPS + "spec:\n  {{ if .big }}\n  a: b\n  {{ end }}\n", "is a template"),
-        arguments(KOPS + "spec:\n  channel: {{ .channel }}\n", "line 6 is a template"),
+        arguments(
+            SPEC + "{{- if .big }}\n  additionalPolicies:\n    node: '[]'\n{{- end }}\n",
+            "is a template"),
+        arguments(SPEC + "  {{ include \"policies\" . }}\n", "is a template"),
+        arguments(SPEC + "  additionalPolicies: {{ .policies }}\n", "is a template"),
+        arguments(POLICIES + "    {{ .role }}: '[]'\n", "is a template"),
+        arguments(KOPS.replace("prod.example.com", "{{ .name }}"), "metadata.name is a template"),
+        arguments(KOPS + "spec:\n  kubernetesVersion: v1.34.0\n", "is a partial spec"),
+        arguments(
+            KOPS + "spec:\n  subnets: []\n  additionalPolicies:\n    master: '[]'\n",
+            "is a partial spec"),
+        arguments(KOPS + "spec:\n  cloudProvider:\n    aws: {}\n", "is a partial spec"),
         arguments(POLICIES + "    node: |\n      {{ include \"p\" }}\n", "is a template"),
         arguments(KOPS.replace("prod.example.com", "${NAME}"), "metadata.name is a template"),
         arguments("#@ load(\"@ytt:data\", \"data\")\n" + KOPS, "is a template"),
         arguments(KOPS + "sops:\n  mac: x\n", "SOPS"),
         arguments(
             POLICIES + "    node: '[]'\n    node: '[]'\n",
-            "line 8: spec.additionalPolicies has node twice"),
+            "line 9: spec.additionalPolicies has node twice"),
         arguments(POLICIES + "    node: [" + OLD + "]\n", "must be a string of JSON"),
         arguments(
-            POLICIES + "    node: '[{]'\n", "line 7: the text of spec.additionalPolicies.node"),
+            POLICIES + "    node: '[{]'\n", "line 8: the text of spec.additionalPolicies.node"),
         arguments(POLICIES + "    node: '" + OLD + "'\n", "must hold an array"),
         arguments(KOPS + "spec: [a]\n", "spec must be a mapping"),
         arguments(KOPS + "spec:\n\ta: b\n", "not valid YAML at line 6"),
@@ -233,7 +270,7 @@ class SpecEditorTest {
   void withNoClusterNamedItWarnsOfOneAndRefusesToChooseAmongSeveral() {
     Decision decision = kopsFor("workers", null, "node", DESCRIBE);
 
-    assertThat(SpecEditor.merge(KOPS, decision).warnings())
+    assertThat(SpecEditor.merge(SPEC, decision).warnings())
         .singleElement()
         .asString()
         .contains("names no cluster");
@@ -301,13 +338,26 @@ class SpecEditorTest {
             Json.parse(
                 """
                 {"apiVersion": "kops/v1alpha2", "kind": "Cluster",
-                 "metadata": {"name": "prod.example.com"}, "spec": {"api": {"dns": {}}}}
+                 "metadata": {"name": "prod.example.com"}, "spec": {"cloudProvider": "aws"}}
                 """));
 
     String edited = SpecEditor.merge(file, kops("node", DESCRIBE)).text();
 
     assertThat(Json.parse(edited).at("/spec/additionalPolicies/node").asText())
         .isEqualTo("[" + NEW + "]");
+  }
+
+  @Test
+  void countsKopsOwnPolicyTowardTheInlineQuota() {
+    String held = OLD.replace("\"*\"", "\"" + "x".repeat(10_000) + "\"");
+    String file = POLICIES + "    node: '[" + held + "]'\n";
+
+    assertThatThrownBy(() -> SpecEditor.merge(file, kops("node", DESCRIBE)))
+        .isInstanceOf(InlineQuotaException.class)
+        .hasMessageContainingAll("of kops's own", "10,240", "managed policy");
+    assertThat(
+            SpecEditor.merge(file.replace("x".repeat(10_000), "x"), kops("node", DESCRIBE)).added())
+        .containsExactly(DESCRIBE);
   }
 
   private static void assertWrongSpec(String file, Decision decision, String cause) {

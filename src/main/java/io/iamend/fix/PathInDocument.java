@@ -20,19 +20,25 @@ import org.yaml.snakeyaml.nodes.Tag;
  * @param inFlow whether the key stands between braces
  * @param missing the rest of the path
  */
-record Slot(@Nullable Node key, Node value, boolean inFlow, List<String> missing) {
-  static Slot find(Node document, List<String> path) {
-    var slot = new Slot(null, document, false, path);
+record PathInDocument(@Nullable Node key, Node value, boolean inFlow, List<String> missing) {
+  static PathInDocument find(Node document, List<String> path) {
+    var slot = new PathInDocument(null, document, false, path);
     for (int depth = 0; depth < path.size(); depth++) {
       String where = depth == 0 ? "the document" : String.join(".", path.subList(0, depth));
       refuseSharing(slot.value, where);
-      if (Yaml.isBlank(slot.value)) {
+      if (YamlNodes.isBlank(slot.value)) {
         return slot;
       }
       if (!(slot.value instanceof MappingNode)) {
-        throw fault(slot.value, where + " must be a mapping");
+        throw Templates.appearIn(YamlNodes.tree(slot.value).asText())
+            ? Templates.refusal(where)
+            : fault(slot.value, where + " must be a mapping");
       }
-      List<NodeTuple> entries = Yaml.entries(slot.value, path.get(depth));
+      if (YamlNodes.tree(slot.value).properties().stream()
+          .anyMatch(entry -> Templates.appearIn(entry.getKey()))) {
+        throw Templates.refusal("a key of " + where);
+      }
+      List<NodeTuple> entries = YamlNodes.entries(slot.value, path.get(depth));
       if (entries.isEmpty()) {
         return slot;
       }
@@ -40,30 +46,36 @@ record Slot(@Nullable Node key, Node value, boolean inFlow, List<String> missing
         throw fault(entries.get(1).getKeyNode(), where + " has " + path.get(depth) + " twice");
       }
       slot =
-          new Slot(
+          new PathInDocument(
               entries.get(0).getKeyNode(),
               entries.get(0).getValueNode(),
-              Yaml.isFlow(slot.value),
+              YamlNodes.isFlow(slot.value),
               path.subList(depth + 1, path.size()));
     }
     refuseAnchorsWithin(slot.value, String.join(".", path));
     return slot;
   }
 
+  /** Refuses a place that the file's template may leave out, repeat or fill with more. */
+  void refuseTemplateBlocks(String text, StatementsKey target) {
+    int start = key == null ? YamlNodes.end(value) : YamlNodes.start(key);
+    String statements = missing.isEmpty() ? text.substring(start, YamlNodes.lastEnd(value)) : "";
+    if (Templates.isConditional(text, start) || Templates.appearIn(statements)) {
+      throw Templates.refusal("the part of the file that holds " + target.location());
+    }
+  }
+
   /** The statements that are there now, as they are written. */
-  ArrayNode statements(Target target) {
-    if (!missing.isEmpty() || Yaml.isBlank(value)) {
+  ArrayNode statements(StatementsKey target) {
+    if (!missing.isEmpty() || YamlNodes.isBlank(value)) {
       return Json.array();
     }
-    String text = Yaml.text(value);
-    if (text != null && Yaml.looksTemplated(text)) {
-      throw Yaml.template(target.location());
-    }
+    String text = YamlNodes.text(value);
     if (!target.asJsonText()) {
       if (!(value instanceof SequenceNode)) {
         throw fault(value, target.location() + " must be a list of statements");
       }
-      return objects(Yaml.tree(value), target);
+      return objects(YamlNodes.tree(value), target);
     }
     if (text == null) {
       throw fault(value, target.location() + " must be a string of JSON; begin it with |");
@@ -72,12 +84,12 @@ record Slot(@Nullable Node key, Node value, boolean inFlow, List<String> missing
     try {
       parsed = Json.parse(text);
     } catch (InputException e) {
-      throw e.in("line " + Yaml.line(value) + ": the text of " + target.location());
+      throw e.in("line " + YamlNodes.line(value) + ": the text of " + target.location());
     }
     return objects(parsed, target);
   }
 
-  private ArrayNode objects(JsonNode node, Target target) {
+  private ArrayNode objects(JsonNode node, StatementsKey target) {
     if (node instanceof ArrayNode array && array.valueStream().allMatch(JsonNode::isObject)) {
       return array;
     }
@@ -86,7 +98,7 @@ record Slot(@Nullable Node key, Node value, boolean inFlow, List<String> missing
 
   private static void refuseAnchorsWithin(Node node, String where) {
     refuseSharing(node, where);
-    Yaml.children(node).forEach(child -> refuseAnchorsWithin(child, where));
+    YamlNodes.children(node).forEach(child -> refuseAnchorsWithin(child, where));
   }
 
   // A statement added to shared data would reach every role that refers to it.
@@ -104,6 +116,6 @@ record Slot(@Nullable Node key, Node value, boolean inFlow, List<String> missing
   }
 
   private static InputException fault(Node node, String message) {
-    return new InputException("line " + Yaml.line(node) + ": " + message);
+    return new InputException("line " + YamlNodes.line(node) + ": " + message);
   }
 }

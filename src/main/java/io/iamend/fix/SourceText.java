@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** A file's text, addressed by position, with its own line ending. */
-record Source(String text) {
+record SourceText(String text) {
   int lineStart(int position) {
     int start = position;
     while (start > 0 && !isBreak(start - 1)) {
@@ -43,16 +43,16 @@ record Source(String text) {
     return lines.stream().map(line -> ending + indent + line).collect(Collectors.joining());
   }
 
-  Source insertLinesAfter(int position, int indent, List<String> lines) {
+  SourceText insertLinesAfter(int position, int indent, List<String> lines) {
     return insert(lineEnd(position), newLines(position, " ".repeat(indent), lines));
   }
 
-  Source insert(int position, String added) {
+  SourceText insert(int position, String added) {
     return replace(position, position, added);
   }
 
-  Source replace(int start, int end, String added) {
-    return new Source(text.substring(0, start) + added + text.substring(end));
+  SourceText replace(int start, int end, String added) {
+    return new SourceText(text.substring(0, start) + added + text.substring(end));
   }
 
   private boolean isBreak(int position) {

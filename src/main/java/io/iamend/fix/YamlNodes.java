@@ -12,7 +12,6 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
@@ -32,16 +31,16 @@ import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 
 /** YAML as nodes that know where they stand in the text. No object is ever built from it. */
-final class Yaml {
-  private static final Pattern TEMPLATE_MARKER = Pattern.compile("\\{\\{|\\{%|%\\{|<%");
+final class YamlNodes {
   private static final int SURROGATE_TO_PRIVATE_USE = 0x800;
 
-  private Yaml() {}
+  private YamlNodes() {}
 
   static List<Node> documents(String text) {
     var options = new LoaderOptions();
     options.setTagInspector(tag -> true);
-    var parser = new ParserImpl(new StreamReader(oneCharPerPosition(text)), options);
+    var parser =
+        new ParserImpl(new StreamReader(oneCharPerPosition(Templates.masked(text))), options);
     var composer = new Composer(parser, new Resolver(), options);
     List<Node> documents = new ArrayList<>();
     try {
@@ -49,21 +48,12 @@ final class Yaml {
         documents.add(composer.getNode());
       }
     } catch (YAMLException e) {
-      if (looksTemplated(text)) {
-        throw template("the file");
+      if (Templates.appearIn(text)) {
+        throw Templates.refusal("the file");
       }
       throw new InputException("not valid YAML" + describe(e), e);
     }
     return documents;
-  }
-
-  static boolean looksTemplated(String text) {
-    return TEMPLATE_MARKER.matcher(text).find();
-  }
-
-  static InputException template(String what) {
-    return new InputException(
-        what + " is a template, which cannot be edited safely; paste the lasting fix by hand");
   }
 
   /** The entries with this key: one, unless the file repeats it. */
@@ -123,6 +113,14 @@ final class Yaml {
     return node.getEndMark().getIndex();
   }
 
+  /** Where the node's last value ends. A block collection's own end lies past later comments. */
+  static int lastEnd(Node node) {
+    List<Node> children = children(node);
+    return children.isEmpty() || isFlow(node)
+        ? end(node)
+        : lastEnd(children.get(children.size() - 1));
+  }
+
   static int column(Node node) {
     return node.getStartMark().getColumn();
   }
@@ -147,9 +145,9 @@ final class Yaml {
     if (node instanceof MappingNode mapping) {
       ObjectNode object = Json.object();
       for (NodeTuple entry : mapping.getValue()) {
-        // An unquoted {{ name }} is valid YAML: a mapping whose key is a mapping.
+        // An expression over several lines is not masked, and reads as a mapping used as a key.
         if (!(entry.getKeyNode() instanceof ScalarNode key)) {
-          throw template("line " + line(mapping));
+          throw Templates.refusal("line " + line(mapping));
         }
         object.set(key.getValue(), tree(entry.getValueNode(), seen));
       }

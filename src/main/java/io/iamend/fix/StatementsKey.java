@@ -1,13 +1,12 @@
 package io.iamend.fix;
 
+import io.iamend.catalog.CapaRole;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.text.InputException;
-import io.iamend.triage.Decision;
 import io.iamend.triage.LastingFix;
+import io.iamend.triage.LastingFixes;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,23 +21,17 @@ import org.yaml.snakeyaml.nodes.Node;
  * @param document its index among the file's documents
  * @param asJsonText whether the value is a string of JSON, as kops wants, or a YAML list
  */
-record Target(int document, List<String> path, boolean asJsonText, List<String> warnings) {
+record StatementsKey(int document, List<String> path, boolean asJsonText, List<String> warnings) {
   private static final List<String> CONTROL_PLANE_KEYS = List.of("master", "control-plane");
   private static final Pattern SHORTENED_KOPS_ROLE =
-      Pattern.compile("(?=.{64}$)(?:masters|nodes|bastions|apiservers)\\.(.+)-[0-9a-v]{6}");
-  private static final Map<String, String> CAPA_ROLES =
-      Map.of("clusterAPIControllers", "controllers", "controlPlane", "control-plane");
-  private static final String CAPA_SUFFIX = ".cluster-api-provider-aws.sigs.k8s.io";
+      Pattern.compile("(?=.{64}$)[a-z]+\\.(.+)-[0-9a-v]{6}");
 
-  static Target find(List<Node> documents, Decision decision, LastingFix fix) {
+  static StatementsKey find(List<Node> documents, SpecChange change) {
     List<Integer> kops = indexes(documents, i -> isKopsCluster(documents.get(i)));
     List<Integer> capa = indexes(documents, i -> isIamConfiguration(documents.get(i)));
-    PrincipalArn principal =
-        Optional.ofNullable(decision.principal()).flatMap(PrincipalArn::parse).orElse(null);
-    String key = Objects.requireNonNull(fix.target());
-    return fix.kind() == LastingFix.Kind.KOPS_ADDITIONAL_POLICIES
-        ? inCluster(documents, kops, decision.cluster(), principal, key)
-        : inIamConfiguration(documents, capa, principal, key);
+    return change.kind() == LastingFix.Kind.KOPS_ADDITIONAL_POLICIES
+        ? inCluster(documents, kops, change.cluster(), change.principal(), change.key())
+        : inIamConfiguration(documents, capa, change.principal(), change.key());
   }
 
   static boolean mayBeIn(Node document) {
@@ -49,7 +42,7 @@ record Target(int document, List<String> path, boolean asJsonText, List<String> 
     return String.join(".", path);
   }
 
-  private static Target inCluster(
+  private static StatementsKey inCluster(
       List<Node> documents,
       List<Integer> clusters,
       @Nullable String cluster,
@@ -80,11 +73,31 @@ record Target(int document, List<String> path, boolean asJsonText, List<String> 
             ? List.of(
                 "The denial names no cluster. Check that it came from " + nameOf(document) + ".")
             : List.of();
-    return new Target(
-        matching.get(0),
-        List.of("spec", "additionalPolicies", spelledAsIn(document, key)),
-        true,
-        warnings);
+    List<String> path = List.of("spec", "additionalPolicies", spelledAsIn(document, key));
+    return new StatementsKey(matching.get(0), path, true, warnings);
+  }
+
+  /**
+   * kops keeps a role's statements in one string, so a key that is new to an overlay would replace
+   * the base's statements. An overlay that has the key already replaces them, and can be edited.
+   */
+  void refuseNewKeyInOverlay(Node cluster, PathInDocument found) {
+    if (asJsonText && !found.missing().isEmpty() && !isWholeSpec(cluster)) {
+      throw new InputException(
+          ("is a partial spec, such as a Kustomize overlay: it sets neither cloudProvider nor both"
+                  + " etcdClusters and subnets. A new %1$s here would replace the base's statements."
+                  + " Edit the base, or first copy its %1$s here ('[]' if it has none)")
+              .formatted(location()));
+    }
+  }
+
+  // Overlays do set cloudProvider in v1alpha3, where it is a mapping of settings and not a name.
+  private static boolean isWholeSpec(Node cluster) {
+    boolean subnets =
+        YamlNodes.at(cluster, "spec", "subnets") != null
+            || YamlNodes.at(cluster, "spec", "networking", "subnets") != null;
+    return YamlNodes.text(YamlNodes.at(cluster, "spec", "cloudProvider")) != null
+        || (subnets && YamlNodes.at(cluster, "spec", "etcdClusters") != null);
   }
 
   private static boolean mayBe(
@@ -102,7 +115,7 @@ record Target(int document, List<String> path, boolean asJsonText, List<String> 
     }
     List<String> present =
         CONTROL_PLANE_KEYS.stream()
-            .filter(name -> Yaml.at(cluster, "spec", "additionalPolicies", name) != null)
+            .filter(name -> YamlNodes.at(cluster, "spec", "additionalPolicies", name) != null)
             .toList();
     if (present.size() > 1) {
       throw new InputException(
@@ -115,7 +128,7 @@ record Target(int document, List<String> path, boolean asJsonText, List<String> 
     return textAt(cluster, "", "apiVersion").endsWith("/v1alpha3") ? "control-plane" : "master";
   }
 
-  private static Target inIamConfiguration(
+  private static StatementsKey inIamConfiguration(
       List<Node> documents,
       List<Integer> configurations,
       @Nullable PrincipalArn principal,
@@ -138,17 +151,29 @@ record Target(int document, List<String> path, boolean asJsonText, List<String> 
     if (matching.size() > 1) {
       throw new InputException("holds several AWSIAMConfigurations that could take the patch");
     }
-    return new Target(matching.get(0), List.of("spec", key, "extraStatements"), false, List.of());
+    List<String> warnings =
+        principal == null ? List.of(LastingFixes.unnamedCapaPrincipal(key)) : List.of();
+    return new StatementsKey(
+        matching.get(0), List.of("spec", key, "extraStatements"), false, warnings);
   }
 
   /** The name that clusterawsadm gives to the one principal that the key's statements reach. */
   private static String principalOf(Node configuration, String key) {
     if (key.equals("bootstrapUser")) {
-      return textAt(configuration, "bootstrapper" + CAPA_SUFFIX, "spec", key, "userName");
+      return textAt(
+          configuration,
+          CapaRole.BOOTSTRAP_USER + CapaRole.DEFAULT_SUFFIX,
+          "spec",
+          key,
+          "userName");
     }
     return textAt(configuration, "", "spec", "namePrefix")
-        + CAPA_ROLES.getOrDefault(key, key)
-        + textAt(configuration, CAPA_SUFFIX, "spec", "nameSuffix");
+        + Arrays.stream(CapaRole.values())
+            .filter(role -> role.specKey().equals(key))
+            .map(CapaRole::base)
+            .findFirst()
+            .orElse(key)
+        + textAt(configuration, CapaRole.DEFAULT_SUFFIX, "spec", "nameSuffix");
   }
 
   // Cluster API has a kind named Cluster too.
@@ -161,7 +186,7 @@ record Target(int document, List<String> path, boolean asJsonText, List<String> 
   }
 
   private static boolean isKind(Node document, String kind) {
-    return kind.equals(Yaml.text(Yaml.at(document, "kind")));
+    return kind.equals(YamlNodes.text(YamlNodes.at(document, "kind")));
   }
 
   private static String nameOf(Node cluster) {
@@ -169,9 +194,9 @@ record Target(int document, List<String> path, boolean asJsonText, List<String> 
   }
 
   private static String textAt(Node document, String absent, String... path) {
-    String text = Yaml.text(Yaml.at(document, path));
-    if (text != null && (Yaml.looksTemplated(text) || text.contains("$"))) {
-      throw Yaml.template(String.join(".", path));
+    String text = YamlNodes.text(YamlNodes.at(document, path));
+    if (text != null && (Templates.appearIn(text) || text.contains("$"))) {
+      throw Templates.refusal(String.join(".", path));
     }
     return text == null ? absent : text;
   }

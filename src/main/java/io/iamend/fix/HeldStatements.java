@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Optional;
 
 /** The statements that a file already has, as far as they can be counted on. */
-record Statements(List<Statement> held) {
-  static Statements read(JsonNode written) {
-    return new Statements(written.valueStream().flatMap(s -> dependable(s).stream()).toList());
+record HeldStatements(List<Statement> held) {
+  static HeldStatements read(JsonNode written) {
+    return new HeldStatements(written.valueStream().flatMap(s -> dependable(s).stream()).toList());
   }
 
   /** What these statements do not yet allow of the patch. */
