@@ -5,9 +5,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.iamend.text.InputException;
 import io.iamend.text.Json;
-import java.util.ArrayList;
+import io.iamend.text.YamlDocuments;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -15,10 +14,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.composer.Composer;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.CollectionNode;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -26,34 +21,19 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
-import org.yaml.snakeyaml.parser.ParserImpl;
-import org.yaml.snakeyaml.reader.StreamReader;
-import org.yaml.snakeyaml.resolver.Resolver;
 
-/** YAML as nodes that know where they stand in the text. No object is ever built from it. */
+/** Questions about YAML nodes, which know where they stand in the text. */
 final class YamlNodes {
   private static final int SURROGATE_TO_PRIVATE_USE = 0x800;
 
   private YamlNodes() {}
 
   static List<Node> documents(String text) {
-    var options = new LoaderOptions();
-    options.setTagInspector(tag -> true);
-    var parser =
-        new ParserImpl(new StreamReader(oneCharPerPosition(Templates.masked(text))), options);
-    var composer = new Composer(parser, new Resolver(), options);
-    List<Node> documents = new ArrayList<>();
     try {
-      while (composer.checkNode()) {
-        documents.add(composer.getNode());
-      }
-    } catch (YAMLException e) {
-      if (Templates.appearIn(text)) {
-        throw Templates.refusal("the file");
-      }
-      throw new InputException("not valid YAML" + describe(e), e);
+      return YamlDocuments.nodes(oneCharPerPosition(Templates.masked(text)));
+    } catch (YamlDocuments.Invalid e) {
+      throw Templates.appearIn(text) ? Templates.refusal("the file") : e;
     }
-    return documents;
   }
 
   /** The entries with this key: one, unless the file repeats it. */
@@ -168,11 +148,5 @@ final class YamlNodes {
       }
     }
     return new String(chars);
-  }
-
-  private static String describe(YAMLException e) {
-    return e instanceof MarkedYAMLException marked && marked.getProblemMark() != null
-        ? " at line " + (marked.getProblemMark().getLine() + 1) + ": " + marked.getProblem()
-        : ": " + e.getMessage();
   }
 }

@@ -23,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 record PolicySnippets(
     String profile, @Nullable PrincipalArn principal, PolicyDocument patch, boolean managed) {
   static final String CAPA_HEADER =
-      "apiVersion: bootstrap.aws.infrastructure.cluster.x-k8s.io/v1beta1\n"
-          + "kind: AWSIAMConfiguration\n";
+      """
+      apiVersion: bootstrap.aws.infrastructure.cluster.x-k8s.io/v1beta1
+      kind: AWSIAMConfiguration
+      """;
 
   String kopsAdditionalPolicies(String key) {
     String statements =
