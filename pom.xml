@@ -115,6 +115,10 @@
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
+      <artifactId>eks</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
       <artifactId>eventbridge</artifactId>
     </dependency>
     <dependency>
@@ -152,6 +156,11 @@
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-csv</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
@@ -360,6 +369,9 @@
                   <exclude>info.picocli:*</exclude>
                   <exclude>io.github.java-diff-utils:*</exclude>
                   <exclude>*:jackson-dataformat-csv</exclude>
+                  <exclude>org.apache.commons:*</exclude>
+                  <exclude>commons-io:*</exclude>
+                  <exclude>commons-codec:*</exclude>
                   <exclude>software.amazon.awssdk:cloudformation</exclude>
                   <exclude>software.amazon.awssdk:cloudtrail</exclude>
                   <exclude>software.amazon.awssdk:lambda</exclude>
