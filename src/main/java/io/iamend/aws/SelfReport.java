@@ -7,8 +7,11 @@ import io.iamend.catalog.Variable;
 import io.iamend.config.Configuration;
 import io.iamend.remediation.Fence;
 import io.iamend.text.InputException;
+import io.iamend.text.Internal;
 import io.iamend.text.Json;
+import io.iamend.text.Sha256;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +22,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param configurationFault why the configuration does not load; {@code principals} is then empty
  * @param slack null where Slack is off
+ * @param shipped null where the stack runs a release that does not report it
  */
 public record SelfReport(
     Fence fence,
     List<Declared> principals,
     @Nullable String configurationFault,
-    @Nullable Slack slack) {
+    @Nullable Slack slack,
+    @Nullable Shipped shipped) {
   /** The key, in the notifier's payload, that asks for a report. */
   public static final String REQUEST = "selfReport";
 
@@ -50,8 +55,31 @@ public record SelfReport(
   /** How a trial of the Slack secret went. */
   public record Slack(String outcome, String detail) {}
 
+  /** The version of the deployed code, and the text of the configuration file in its jar. */
+  @Internal
+  public record Shipped(String version, String configuration) {
+    /** Names the configuration in a few characters, whichever line endings it was saved with. */
+    public String digest() {
+      return Sha256.hex(String.join("\n", configuration.lines().toList())).substring(0, 12);
+    }
+  }
+
   public SelfReport {
     principals = List.copyOf(principals);
+  }
+
+  public SelfReport(
+      Fence fence,
+      List<Declared> principals,
+      @Nullable String configurationFault,
+      @Nullable Slack slack) {
+    this(fence, principals, configurationFault, slack, null);
+  }
+
+  /** The version of the code that is running, from its jar's manifest. */
+  @Internal
+  public static String thisVersion() {
+    return Objects.toString(SelfReport.class.getPackage().getImplementationVersion(), "unreleased");
   }
 
   public ObjectNode toJson() {
@@ -73,6 +101,9 @@ public record SelfReport(
     }
     if (slack != null) {
       json.putObject("slack").put("outcome", slack.outcome()).put("detail", slack.detail());
+    }
+    if (shipped != null) {
+      json.put("version", shipped.version()).put("configuration", shipped.configuration());
     }
     return json;
   }
@@ -102,6 +133,9 @@ public record SelfReport(
         Json.text(json, "configurationFault"),
         slack.isObject()
             ? new Slack(slack.path("outcome").asText(), slack.path("detail").asText())
+            : null,
+        json.has("version")
+            ? new Shipped(json.path("version").asText(), json.path("configuration").asText())
             : null);
   }
 }

@@ -1,5 +1,6 @@
 package io.iamend.cli;
 
+import io.iamend.aws.AwsClients;
 import io.iamend.aws.SelfReport.Declared;
 import io.iamend.catalog.BundledCatalog;
 import io.iamend.catalog.Variable;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -24,7 +26,9 @@ import picocli.CommandLine.Option;
           + " mends each gap. It changes nothing.",
       "Exits 1 if a check fails or cannot run."
     })
-final class DoctorCommand extends StackCommand {
+final class DoctorCommand extends AwsCommand {
+  @Mixin private StackName stackName = new StackName();
+
   @Option(names = "--format", paramLabel = "text|json", description = "Default: text.")
   private TextOrJson format = TextOrJson.TEXT;
 
@@ -58,7 +62,6 @@ final class DoctorCommand extends StackCommand {
 
   @Override
   void checkArguments() {
-    super.checkArguments();
     require(accounts, Variable.ACCOUNT::accepts, "an account id; expected 12 digits");
     require(regions, Variable.REGION::accepts, "a region, such as eu-west-1");
     require(
@@ -71,7 +74,9 @@ final class DoctorCommand extends StackCommand {
   }
 
   @Override
-  int run(DeployedStack stack) {
+  int run(AwsClients clients) {
+    // Doctor reads no findings, so it meets no damaged ones.
+    DeployedStack stack = DeployedStack.find(clients, stackName.get(), damaged -> {});
     Diagnosis diagnosis =
         Doctor.examine(
             new Hub(stack.clients(), stack.name(), stack::parameter, stack::output),

@@ -72,7 +72,7 @@ public final class Doctor {
   private List<Declared> examineFunctions(StackChecks stack) {
     List<Declared> declared = options.declared();
     try {
-      SelfReport report = stack.askNotifier();
+      SelfReport report = hub.selfReport();
       results.add(stack.configuration(report));
       results.add(stack.question("slack").ask(() -> stack.slack(report)));
       if (declared == null && report.configurationFault() == null) {

@@ -1,14 +1,21 @@
 package io.iamend.doctor;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.iamend.aws.AwsClients;
+import io.iamend.aws.SelfReport;
 import io.iamend.policy.Arn;
 import io.iamend.remediation.Fence;
+import io.iamend.text.InputException;
+import io.iamend.text.Internal;
+import io.iamend.text.Json;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.services.lambda.LambdaClient;
 
 /** The stack under examination, as CloudFormation describes it. */
 public record Hub(
@@ -16,6 +23,23 @@ public record Hub(
     String name,
     Function<String, Optional<String>> parameters,
     UnaryOperator<String> outputs) {
+
+  /** Asks the notifier function what the stack is running. */
+  @Internal
+  public SelfReport selfReport() {
+    String function = output("NotifierFunction");
+    var payload =
+        SdkBytes.fromUtf8String(Json.compact(Json.object().put(SelfReport.REQUEST, true)));
+    var response =
+        clients
+            .build(LambdaClient.builder())
+            .invoke(r -> r.functionName(function).payload(payload));
+    JsonNode answer = Json.parse(response.payload().asUtf8String());
+    if (response.functionError() != null) {
+      throw new InputException("the notifier failed: " + answer.path("errorMessage").asText());
+    }
+    return SelfReport.read(answer);
+  }
 
   String account() {
     return Arn.parse(output("StackId")).orElseThrow().account();

@@ -1,5 +1,6 @@
 package io.iamend.doctor;
 
+import io.iamend.aws.AwsErrors;
 import io.iamend.text.Coded;
 import io.iamend.text.InputException;
 import java.util.List;
@@ -64,7 +65,7 @@ record Result(
       try {
         return checking.get();
       } catch (SdkException e) {
-        return List.of(unknown(e.rawMessage() == null ? e.toString() : e.rawMessage()));
+        return List.of(unknown(AwsErrors.describe(e)));
       } catch (InputException e) {
         return List.of(unknown(String.valueOf(e.getMessage())));
       }

@@ -1,16 +1,11 @@
 package io.iamend.doctor;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.iamend.aws.DeadLetters;
 import io.iamend.aws.SelfReport;
 import io.iamend.doctor.Result.Question;
 import io.iamend.doctor.Result.Status;
 import io.iamend.slack.SlackProbe.Outcome;
 import io.iamend.text.Coded;
-import io.iamend.text.InputException;
-import io.iamend.text.Json;
-import software.amazon.awssdk.core.SdkBytes;
-import software.amazon.awssdk.services.lambda.LambdaClient;
 import software.amazon.awssdk.services.sns.SnsClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
@@ -31,21 +26,6 @@ final class StackChecks {
 
   Question question(String check) {
     return new Question(check, hub.account(), hub.name());
-  }
-
-  SelfReport askNotifier() {
-    String function = hub.output("NotifierFunction");
-    var payload =
-        SdkBytes.fromUtf8String(Json.compact(Json.object().put(SelfReport.REQUEST, true)));
-    var response =
-        hub.clients()
-            .build(LambdaClient.builder())
-            .invoke(r -> r.functionName(function).payload(payload));
-    JsonNode answer = Json.parse(response.payload().asUtf8String());
-    if (response.functionError() != null) {
-      throw new InputException("the notifier failed: " + answer.path("errorMessage").asText());
-    }
-    return SelfReport.read(answer);
   }
 
   Result configuration(SelfReport report) {

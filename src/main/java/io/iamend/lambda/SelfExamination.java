@@ -24,7 +24,17 @@ final class SelfExamination {
     } catch (InputException e) {
       fault = String.valueOf(e.getMessage());
     }
-    return new SelfReport(wiring.ports().fence(), principals, fault, slack(wiring, hasChannel));
+    return new SelfReport(
+        wiring.ports().fence(), principals, fault, slack(wiring, hasChannel), shipped());
+  }
+
+  private static SelfReport.@Nullable Shipped shipped() {
+    try {
+      return ShippedConfiguration.fromEnvironment().shipped();
+    } catch (InputException e) {
+      // The report's configuration fault already says why the file cannot be read.
+      return null;
+    }
   }
 
   private static SelfReport.@Nullable Slack slack(Wiring wiring, boolean hasChannel) {

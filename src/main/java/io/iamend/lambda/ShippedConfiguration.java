@@ -1,5 +1,6 @@
 package io.iamend.lambda;
 
+import io.iamend.aws.SelfReport;
 import io.iamend.catalog.BundledCatalog;
 import io.iamend.config.Configuration;
 import io.iamend.config.ConfigurationReader;
@@ -24,7 +25,7 @@ final class ShippedConfiguration implements Supplier<Configuration> {
 
   /** {@code file}, where it is given, is read instead of the jar's copy. */
   ShippedConfiguration(@Nullable String file) {
-    this.file = file;
+    this.file = file == null || file.isBlank() ? null : file;
   }
 
   static ShippedConfiguration fromEnvironment() {
@@ -35,11 +36,18 @@ final class ShippedConfiguration implements Supplier<Configuration> {
   public synchronized Configuration get() {
     if (loaded == null) {
       loaded =
-          file == null || file.isBlank()
-              ? ConfigurationReader.parse(fromJar(), RESOURCE, BundledCatalog.load())
-              : ConfigurationReader.read(Path.of(file), BundledCatalog.load());
+          ConfigurationReader.parse(text(), file == null ? RESOURCE : file, BundledCatalog.load());
     }
     return loaded;
+  }
+
+  /** The code's version, and the file as it was deployed, valid or not. */
+  SelfReport.Shipped shipped() {
+    return new SelfReport.Shipped(SelfReport.thisVersion(), text());
+  }
+
+  private String text() {
+    return file == null ? fromJar() : TextFiles.read(Path.of(file));
   }
 
   private static String fromJar() {

@@ -40,9 +40,13 @@ class LauncherTest {
   }
 
   private Process start(String javaOptions) throws IOException {
+    return startWith(javaOptions, "explain", "two words");
+  }
+
+  private Process startWith(String javaOptions, String... arguments) throws IOException {
     var builder =
-        new ProcessBuilder(root.resolve("bin/iamend").toString(), "explain", "two words")
-            .directory(root.toFile());
+        new ProcessBuilder(root.resolve("bin/iamend").toString()).directory(root.toFile());
+    builder.command().addAll(List.of(arguments));
     builder.environment().put("JAVA_HOME", root.toString());
     builder.environment().put("JAVA_OPTS", javaOptions);
     builder.environment().put("PATH", root.resolve("bin") + ":" + System.getenv("PATH"));
@@ -68,6 +72,18 @@ class LauncherTest {
       assertThat(result.out()).endsWith("iamend.jar\nexplain\ntwo words").doesNotContain("built");
     }
     assertThat(builds()).hasSize(1);
+  }
+
+  @Test
+  void onlyADeploymentOfCodeBuildsTheLambdaJar() throws Exception {
+    tool("mvn", "echo \"$*\" >> builds; touch target/iamend.jar");
+    finish(startWith("", "deploy", "--disable-writes"));
+    finish(startWith("", "deploy", "WritablePrincipals="));
+    finish(startWith("", "deploy", "--config", "iamend.yaml"));
+
+    assertThat(builds())
+        .extracting(build -> build.contains("lambda.jar.phase=none"))
+        .containsExactly(true, false);
   }
 
   @Test
