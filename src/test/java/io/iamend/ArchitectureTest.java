@@ -26,6 +26,7 @@ class ArchitectureTest {
           "policy http",
           "denial catalog",
           "config tight",
+          "compare",
           "triage",
           "report fix remediation",
           "plan explain aws slack github",

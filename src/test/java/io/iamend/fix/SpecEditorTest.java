@@ -244,7 +244,8 @@ class SpecEditorTest {
   @MethodSource("refusals")
   void refusesWhatItCannotEditSafely(String file, String cause) {
     assertThatThrownBy(() -> SpecEditor.merge(file, kops("node", DESCRIBE)))
-        .isExactlyInstanceOf(InputException.class)
+        .isInstanceOf(InputException.class)
+        .isNotInstanceOf(WrongSpecException.class)
         .hasMessageContaining(cause);
   }
 
