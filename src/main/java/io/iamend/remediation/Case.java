@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.remediation.Transition.Kind;
 import io.iamend.text.Json;
+import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
+import io.iamend.triage.Verdict;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,6 +55,37 @@ final class Case {
     var opened = new Case(Basis.unchecked(seen), seen.forwardedAt());
     opened.seen = seen;
     return opened;
+  }
+
+  String id() {
+    return id;
+  }
+
+  Decision decision() {
+    return basis.decision();
+  }
+
+  @Nullable Observation seen() {
+    return seen;
+  }
+
+  void see(Observation observation) {
+    seen = observation;
+  }
+
+  CaseIndex.Entry indexEntry(Instant now) {
+    Instant active =
+        seen == null || seen.forwardedAt().isBefore(changedAt) ? changedAt : seen.forwardedAt();
+    Instant due = null;
+    if (grant != null || !approvals.isEmpty()) {
+      due = changedAt;
+    } else if (!CaseIndex.isClosed(state())) {
+      due = CaseIndex.nextLook(id, active, now, mutedUntil);
+    } else if (state() == State.RETIRED && now.isBefore(active.plusSeconds(1800))) {
+      due = active;
+    }
+    return new CaseIndex.Entry(
+        id, decision().principal(), basis.account(), decision().cluster(), state(), changedAt, due);
   }
 
   State state() {
@@ -134,7 +167,11 @@ final class Case {
             counted.firstSeen(),
             counted.lastSeen()),
         basis.account(),
-        status,
+        isNew() && decision().verdict() != Verdict.AUTO
+            ? (decision().verdict() == Verdict.APPROVAL
+                ? Gate.waiting(this)
+                : Gate.unscoped(decision()))
+            : status,
         round,
         approvals.stream().map(Approval::person).toList(),
         basis.approvalsNeeded(),

@@ -40,6 +40,17 @@ public record Fence(
     return organization || account.equals(otherAccount) || members.contains(otherAccount);
   }
 
+  /** The patterns of {@link #boundary}; empty where no boundary is required. */
+  public List<String> boundaries() {
+    // A policy's name can hold a comma, so only a comma before another ARN separates two.
+    return boundary == null ? List.of() : List.of(boundary.strip().split("\\s*,\\s*(?=arn:)", -1));
+  }
+
+  /** Whether a principal under this permissions boundary may be written. */
+  public boolean acceptsBoundary(String arn) {
+    return boundary == null || boundaries().stream().anyMatch(one -> Glob.matches(one, arn));
+  }
+
   static boolean isOwn(PrincipalArn principal) {
     return principal.path().startsWith(OWN_PATH);
   }
@@ -64,7 +75,7 @@ public record Fence(
           "The stack's WritablePrincipals parameter does not list " + arn + ".");
     }
     var held = target.policies().boundary();
-    if (boundary != null && (held == null || !Glob.matches(boundary, held.arn()))) {
+    if (boundary != null && (held == null || !acceptsBoundary(held.arn()))) {
       return stop(
           State.FAILED,
           "boundary-missing",

@@ -33,12 +33,19 @@ final class Ledger {
 
   /** Saves the case with the other writes, or throws {@link Conflict}. */
   void save(Case changed, List<Store.Write> others) {
+    List<Store.Write> index = CaseIndex.update(ports.store(), changed.indexEntry(ports.now()));
     if (!changed.isChanged()) {
+      if (!index.isEmpty()) {
+        List<Store.Write> writes = new ArrayList<>(index);
+        writes.add(new Store.Check(Items.caseOf(changed.id), changed.revision));
+        Conflict.commit(ports.store(), writes);
+      }
       return;
     }
     List<Transition> transitions = changed.unsaved();
     boolean muted = transitions.stream().anyMatch(t -> MUTABLE.contains(t.kind())) && mute(changed);
     List<Store.Write> writes = new ArrayList<>(others);
+    writes.addAll(index);
     writes.add(Items.put(Items.caseOf(changed.id), changed.revision, changed.toJson()));
     commit(writes, transitions, muted);
     changed.markSaved(changed.revision + 1);

@@ -5,6 +5,7 @@ import io.iamend.text.Json;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
 import io.iamend.triage.FindingJson;
+import io.iamend.triage.Incident;
 import io.iamend.triage.Patch;
 import java.time.Instant;
 import java.util.List;
@@ -56,6 +57,19 @@ public record TrackedFinding(
 
   public Decision decision() {
     return finding.decision();
+  }
+
+  /** The id of the incident that it belongs to. */
+  public String incidentId() {
+    return Incident.idOf(decision());
+  }
+
+  /**
+   * Whether this is no finding, but the record of an incident's patch that people have approved or
+   * rejected. Such a record has no denied action, and listings of findings leave it out.
+   */
+  public boolean isIncidentGrant() {
+    return decision().action() == null && decision().patch() != null;
   }
 
   public State state() {
