@@ -1,11 +1,14 @@
 package io.iamend.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.iamend.http.ServiceException.Kind;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
+import java.net.ConnectException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
@@ -20,6 +23,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,8 +69,8 @@ public final class WebClient {
   }
 
   /**
-   * Waits out one short rate limit. A longer one fails this call, and fails later ones unsent until
-   * it ends: the sweep retries, and a fix must not wait on a notification.
+   * Waits out one short rate limit. After a longer one, this call fails, and so does every later
+   * one until the limit ends, without being sent. The caller tries again later.
    */
   public Reply send(String method, URI uri, Map<String, String> headers, @Nullable JsonNode body) {
     Instant until = limitedUntil.getOrDefault(uri.getAuthority(), Instant.MIN);
@@ -86,7 +90,7 @@ public final class WebClient {
       return withinRateLimit(request.build());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new ServiceException("the call to " + service + " was interrupted");
+      throw new ServiceException(Kind.ANSWER_LOST, "the call to " + service + " was interrupted");
     }
   }
 
@@ -115,10 +119,16 @@ public final class WebClient {
       return new Reply(response.statusCode(), response.headers(), response.body());
     } catch (TimeoutException e) {
       pending.cancel(true);
-      throw new ServiceException(service + " did not answer in " + TIMEOUT.toSeconds() + " s");
+      throw new ServiceException(
+          Kind.ANSWER_LOST, service + " did not answer in " + TIMEOUT.toSeconds() + " s");
     } catch (ExecutionException e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();
+      boolean unsent =
+          cause instanceof ConnectException
+              || cause instanceof HttpConnectTimeoutException
+              || cause instanceof SSLHandshakeException;
       throw new ServiceException(
+          unsent ? Kind.TEMPORARY : Kind.ANSWER_LOST,
           service + " could not be reached: " + cause.getClass().getSimpleName());
     }
   }
@@ -132,6 +142,8 @@ public final class WebClient {
     static final HttpClient CLIENT =
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
+            // Shorter than TIMEOUT, so that a request that was never sent is known as such.
+            .connectTimeout(TIMEOUT.minusSeconds(1))
             .followRedirects(HttpClient.Redirect.NEVER)
             .build();
   }

@@ -1,4 +1,7 @@
-/** Calls to web APIs that carry a secret: over TLS, with no redirects, and within rate limits. */
+/**
+ * Adapter: calls to web APIs that carry a secret: over TLS, with no redirects, and within rate
+ * limits.
+ */
 @NullMarked
 package io.iamend.http;
 

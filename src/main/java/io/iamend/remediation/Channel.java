@@ -33,4 +33,15 @@ public interface Channel {
 
   /** Sends the daily summary of denials by unknown principals. */
   default void digest(Digest digest) {}
+
+  /** Tells people that another channel has failed, and needs one of them. */
+  default void deliveryFailed(DeliveryFailure failure) {}
+
+  /**
+   * The secret and configuration that deliveries depend on, as text. Only a short hash of it is
+   * stored. When that changes, a delivery that is backing off is tried at once.
+   */
+  default String settings() {
+    return "";
+  }
 }

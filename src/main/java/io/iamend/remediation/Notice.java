@@ -8,14 +8,21 @@ import java.util.List;
 /**
  * An announcement that some channel has yet to take.
  *
- * @param subject a finding's id, {@link Transition#STACK} or {@link #DIGEST}
- * @param content a transition, or a digest
+ * @param subject the id of a finding or an incident, {@link Transition#STACK}, {@link #DIGEST} or
+ *     {@link #FAILURES}
+ * @param content a transition, a digest or a failed delivery
  */
 record Notice(String subject, int sequence, JsonNode content) {
   static final String DIGEST = "digest";
+  static final String FAILURES = "failures";
 
   static Notice of(Transition transition) {
     return new Notice(transition.subject(), transition.sequence(), transition.toJson());
+  }
+
+  /** The highest sequence among one subject's notices, or 0 where there are none. */
+  static int newest(List<Notice> notices) {
+    return notices.stream().mapToInt(Notice::sequence).max().orElse(0);
   }
 
   Store.Key key() {
