@@ -2,6 +2,7 @@ package io.iamend.denial;
 
 import static java.util.Map.entry;
 
+import io.iamend.text.Internal;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** IAM action names, and the action that authorizes an API operation. */
 public final class Actions {
+  /** What a node calls, under its own role, to get a pod the credentials of Pod Identity. */
+  @Internal public static final String POD_IDENTITY = "eks-auth:AssumeRoleForPodIdentity";
+
   private static final Pattern ACTION =
       Pattern.compile("([A-Za-z][A-Za-z0-9-]{0,63}):([A-Za-z][A-Za-z0-9]{0,127})");
   private static final Pattern API_VERSION =

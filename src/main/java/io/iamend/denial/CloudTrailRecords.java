@@ -3,6 +3,8 @@ package io.iamend.denial;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.iamend.policy.RequestContext;
+import io.iamend.policy.TrustPolicy;
+import io.iamend.policy.TrustRequest;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
 import java.util.Optional;
@@ -38,7 +40,8 @@ public final class CloudTrailRecords {
       return Optional.empty();
     }
     var occurrence = occurrence(eventOrRecord, record, error);
-    Caller caller = Callers.fromIdentity(structure(record, "userIdentity"));
+    JsonNode identity = structure(record, "userIdentity");
+    Caller caller = Callers.fromIdentity(identity);
     var message = DenialMessage.parse(error.message(), occurrence.region(), error.isCut());
     // EKS and others pass a denial on under a code of their own, such as InvalidParameterException.
     if (!error.isDenial()
@@ -60,6 +63,11 @@ public final class CloudTrailRecords {
       keys.withRequest(action, called, resource, parameters);
     }
     RequestContext context = keys.toContext();
+    Details details = ErrorText.detailsOf(error.code() + " " + error.message(), null);
+    TrustRequest request =
+        Actions.POD_IDENTITY.equals(action) && details.shows(Symptom.POD_IDENTITY_REFUSED)
+            ? TrustRequests.ofNode(caller, parameters, occurrence.region())
+            : TrustRequests.ofSts(identity, parameters, resource);
     return Optional.of(
         new Denial(
             caller,
@@ -70,7 +78,8 @@ public final class CloudTrailRecords {
             message.blockingPolicy(),
             message.encodedMessage(),
             UserAgents.hints(record.path("userAgent").asText(), caller, context),
-            occurrence));
+            occurrence,
+            details.withTrustRequest(request)));
   }
 
   private static @Nullable String calledAction(
@@ -113,6 +122,7 @@ public final class CloudTrailRecords {
       return message.cause();
     }
     if (DenialMessage.isFederation(action)
+        || isPodIdentityRefusal(error, caller, action)
         || (caller instanceof Caller.Other other
             && (other.type().equals("WebIdentityUser") || other.type().equals("SAMLUser")))) {
       return Cause.TRUST_POLICY;
@@ -122,6 +132,15 @@ public final class CloudTrailRecords {
     return forgeable || !error.isDenial() || Callers.differ(message.caller(), caller)
         ? Cause.UNSTATED
         : message.cause();
+  }
+
+  /** EKS reports it to the node that asked, though it is the pod's role that refused EKS. */
+  private static boolean isPodIdentityRefusal(
+      RecordError error, Caller caller, @Nullable String action) {
+    return caller instanceof Caller.Other other
+        ? TrustPolicy.POD_IDENTITY_SERVICE.equals(other.name())
+        : Actions.POD_IDENTITY.equals(action)
+            && Symptom.in(error.message()).contains(Symptom.POD_IDENTITY_REFUSED);
   }
 
   private static Denial.Occurrence occurrence(JsonNode event, JsonNode record, RecordError error) {

@@ -94,7 +94,8 @@ public final class DecodedMessages {
             hints.cluster(),
             hints.evidence(),
             hints.actionInferred() && decoded.action() == null),
-        denial.occurrence());
+        denial.occurrence(),
+        denial.details());
   }
 
   private static Caller caller(JsonNode principal) {

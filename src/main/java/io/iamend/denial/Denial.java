@@ -1,6 +1,9 @@
 package io.iamend.denial;
 
+import io.iamend.policy.PrincipalArn;
 import io.iamend.policy.RequestContext;
+import io.iamend.policy.TrustRequest;
+import io.iamend.text.Internal;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +25,32 @@ public record Denial(
     @Nullable String blockingPolicy,
     @Nullable String encodedMessage,
     Hints hints,
-    Occurrence occurrence) {
+    Occurrence occurrence,
+    Details details) {
+
+  /** A denial with no details. */
+  public Denial(
+      Caller caller,
+      @Nullable String action,
+      @Nullable String resource,
+      Cause cause,
+      RequestContext context,
+      @Nullable String blockingPolicy,
+      @Nullable String encodedMessage,
+      Hints hints,
+      Occurrence occurrence) {
+    this(
+        caller,
+        action,
+        resource,
+        cause,
+        context,
+        blockingPolicy,
+        encodedMessage,
+        hints,
+        occurrence,
+        Details.NONE);
+  }
 
   /**
    * Where and when it happened. A log line gives little of this.
@@ -54,8 +82,52 @@ public record Denial(
         Occurrence.UNKNOWN);
   }
 
+  /**
+   * The principal whose IAM record bears on this denial: the caller, or else the role that a pod
+   * asked for and was refused.
+   */
+  @Internal
+  public @Nullable PrincipalArn principalToRead() {
+    if (caller instanceof Caller.Iam iam) {
+      return iam.arn();
+    }
+    TrustRequest request = details.trustRequest();
+    return request == null ? null : request.role();
+  }
+
+  /** The cluster of a node's refused Pod Identity call, whose roles are worth reading. */
+  @Internal
+  public @Nullable String podIdentityCluster() {
+    TrustRequest request = details.trustRequest();
+    return request == null || !(caller instanceof Caller.Iam) ? null : request.clusterArn();
+  }
+
   public Denial withCaller(Caller other) {
     return new Denial(
-        other, action, resource, cause, context, blockingPolicy, encodedMessage, hints, occurrence);
+        other,
+        action,
+        resource,
+        cause,
+        context,
+        blockingPolicy,
+        encodedMessage,
+        hints,
+        occurrence,
+        details);
+  }
+
+  @Internal
+  public Denial withDetails(Details other) {
+    return new Denial(
+        caller,
+        action,
+        resource,
+        cause,
+        context,
+        blockingPolicy,
+        encodedMessage,
+        hints,
+        occurrence,
+        other);
   }
 }

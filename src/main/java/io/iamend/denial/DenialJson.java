@@ -45,7 +45,9 @@ public final class DenialJson {
         .put("account", occurrence.account())
         .put("region", occurrence.region())
         .put("message", occurrence.message());
-    return node;
+    return denial.details().equals(Details.NONE)
+        ? node
+        : node.set("details", DetailsJson.write(denial.details()));
   }
 
   /**
@@ -84,7 +86,8 @@ public final class DenialJson {
             instant(Json.text(occurrence, "time")),
             Json.text(occurrence, "account"),
             Json.text(occurrence, "region"),
-            Json.text(occurrence, "message")));
+            Json.text(occurrence, "message")),
+        DetailsJson.read(node.path("details")));
   }
 
   private static ObjectNode writeCaller(Caller caller) {

@@ -135,8 +135,14 @@ final class Resources {
   }
 
   private static boolean fits(String service, String arn) {
-    String owner = service.equals("sts") ? "iam" : service;
-    return Arn.parse(arn).filter(parsed -> parsed.service().equals(owner)).isPresent();
+    if (service.equals("sts")) {
+      // A web identity's record lists its OIDC provider too, and before the role.
+      return Arn.parse(arn)
+          .filter(
+              parsed -> parsed.service().equals("iam") && !parsed.resource().contains("-provider/"))
+          .isPresent();
+    }
+    return Arn.parse(arn).filter(parsed -> parsed.service().equals(service)).isPresent();
   }
 
   private static boolean isObjectAction(String action) {

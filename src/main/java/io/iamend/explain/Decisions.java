@@ -1,6 +1,7 @@
 package io.iamend.explain;
 
 import io.iamend.denial.Denial;
+import io.iamend.denial.Details;
 import io.iamend.triage.Decision;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -34,9 +35,13 @@ final class Decisions {
     return known;
   }
 
-  /** Every encoded message differs, so only its presence counts; the advice quotes the first. */
+  /**
+   * Every encoded message and authorization id differs, so only their presence counts. The advice
+   * quotes the first.
+   */
   private static Denial withoutParticulars(Denial denial) {
     Denial.Occurrence occurrence = denial.occurrence();
+    Details details = denial.details();
     return new Denial(
         denial.caller(),
         denial.action(),
@@ -46,6 +51,7 @@ final class Decisions {
         denial.blockingPolicy(),
         denial.encodedMessage() == null ? null : "",
         denial.hints(),
-        new Denial.Occurrence(null, null, occurrence.account(), occurrence.region(), null));
+        new Denial.Occurrence(null, null, occurrence.account(), occurrence.region(), null),
+        details.authorizationId() == null ? details : details.withAuthorizationId(""));
   }
 }

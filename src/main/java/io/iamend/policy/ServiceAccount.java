@@ -16,6 +16,10 @@ public record ServiceAccount(String namespace, String name) {
         : Optional.empty();
   }
 
+  public String subject() {
+    return SUBJECT_PREFIX + namespace + ":" + name;
+  }
+
   @Override
   public String toString() {
     return namespace + "/" + name;
