@@ -3,6 +3,10 @@ package io.iamend.check;
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Variable;
+import io.iamend.compare.Baseline;
+import io.iamend.compare.Comparison;
+import io.iamend.compare.Excess;
+import io.iamend.compare.Shortfall;
 import io.iamend.plan.Needs;
 import io.iamend.policy.NamedPolicy;
 import io.iamend.policy.PolicyDocument;
@@ -40,12 +44,8 @@ public final class Check {
   public Check(Needs wanted, Holdings holdings, Bindings stated, boolean boundaryOnly) {
     this.holdings = holdings;
     needs = withoutDnsForGossip(wanted);
-    Bindings backups =
-        stated.get(Variable.STATE_STORE).isPresent()
-            ? needs.bindings()
-            : PolicyValues.forBackups(needs.bindings(), needs.permissions(), holdings.statements());
-    PrincipalPolicies held = PrincipalConditions.resolve(holdings.policies(), holdings.principal());
-    var comparison = new Comparison(needs, backups, held);
+    Baseline baseline = needs.baseline();
+    var comparison = new Comparison(baseline, stated, holdings.policies(), holdings.principal());
     List<Permission> essential = needs.essential();
     missing =
         comparison.shortfalls(essential).stream()
@@ -58,8 +58,8 @@ public final class Check {
     notices.addAll(holdings.notices());
     if (!boundaryOnly) {
       buildPatch(comparison);
-      noteGrants(
-          new Comparison(needs, backups, held.withoutIamendGrants()).shortfalls(essential).size());
+      PrincipalPolicies own = holdings.policies().withoutIamendGrants();
+      noteGrants(new Comparison(baseline, stated, own, principal()).shortfalls(essential).size());
     }
   }
 
@@ -73,10 +73,7 @@ public final class Check {
 
   /** A gossip cluster has no hosted zone, so kops grants it nothing in Route 53. */
   private static Needs withoutDnsForGossip(Needs needs) {
-    boolean gossip =
-        needs.features().contains("route53")
-            && needs.bindings().get(Variable.DNS_ZONE).isEmpty()
-            && needs.bindings().get(Variable.CLUSTER).orElse("").endsWith(".k8s.local");
+    boolean gossip = needs.features().contains("route53") && Baseline.usesGossip(needs.bindings());
     return gossip
         ? needs
             .only(permission -> !permission.features().equals(List.of("route53")))

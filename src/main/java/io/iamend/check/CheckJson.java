@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
+import io.iamend.compare.Excess;
+import io.iamend.compare.Shortfall;
 import io.iamend.plan.Needs;
 import io.iamend.policy.PolicyJson;
 import io.iamend.text.Json;

@@ -2,7 +2,9 @@ package io.iamend.check;
 
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Release;
-import io.iamend.check.Shortfall.Kind;
+import io.iamend.compare.Excess;
+import io.iamend.compare.Shortfall;
+import io.iamend.compare.Shortfall.Kind;
 import io.iamend.plan.Needs;
 import io.iamend.policy.Condition;
 import io.iamend.policy.PolicyJson;

@@ -5,6 +5,8 @@ import io.iamend.catalog.Catalog;
 import io.iamend.catalog.Recognition;
 import io.iamend.catalog.Recognizer;
 import io.iamend.catalog.Variable;
+import io.iamend.compare.PrincipalConditions;
+import io.iamend.compare.ValuesInPolicies;
 import io.iamend.policy.IamRecord;
 import io.iamend.policy.NamedPolicy;
 import io.iamend.policy.NamedPolicy.Origin;
@@ -78,10 +80,7 @@ public record Holdings(
 
   /** Every statement that may name the cluster's values. */
   public List<Statement> statements() {
-    var boundary = policies.boundary();
-    return boundary != null && policies.identity().isEmpty()
-        ? boundary.document().statements()
-        : policies.statements();
+    return ValuesInPolicies.searchable(policies);
   }
 
   Holdings noting(List<String> more) {

@@ -1,4 +1,4 @@
-/** Compares a principal's real policies with what a release needs. */
+/** CLI: the {@code check} command's inputs and reports. The comparison is in {@code compare}. */
 @NullMarked
 package io.iamend.check;
 

@@ -21,6 +21,8 @@ public record Configuration(
     Limits limits,
     Alerts alerts,
     Catalog catalog) {
+  /** The source of each permission that the configuration adds to the catalog. */
+  @Internal public static final String SOURCE = "the configuration";
 
   /**
    * Limits on granting.

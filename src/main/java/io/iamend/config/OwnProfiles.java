@@ -120,7 +120,7 @@ record OwnProfiles(Catalog bundled, Map<String, Profile> own) implements Catalog
               features,
               sensitive || markedSensitive,
               List.of(),
-              new Permission.Provenance(null, null, "the configuration", false),
+              new Permission.Provenance(null, null, Configuration.SOURCE, false),
               why,
               List.of());
         });

@@ -6,7 +6,6 @@ import io.iamend.text.Coded;
 import io.iamend.text.Sha256;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,8 +57,7 @@ public record Scope(
 
   /** Whether the scope names the action or, where that is a pattern, any action within it. */
   boolean namesPartOf(String action) {
-    String wanted = action.toLowerCase(Locale.ROOT);
-    return actions.stream().anyMatch(own -> Glob.overlaps(own.toLowerCase(Locale.ROOT), wanted));
+    return actions.stream().anyMatch(own -> Glob.overlapsAction(own, action));
   }
 
   /** Changes when any term of the scope does, which voids the approvals given under it. */

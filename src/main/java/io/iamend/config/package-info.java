@@ -1,4 +1,4 @@
-/** The operator's configuration file: principals, scopes and approvers. */
+/** Core: the operator's configuration file: principals, scopes and approvers. */
 @NullMarked
 package io.iamend.config;
 

@@ -5,10 +5,11 @@ import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Release;
 import io.iamend.catalog.Variable;
+import io.iamend.compare.Baseline;
 import io.iamend.policy.Arn;
-import io.iamend.policy.Coverage;
 import io.iamend.policy.Statement;
 import io.iamend.text.InputException;
+import io.iamend.text.Internal;
 import io.iamend.text.Spelling;
 import io.iamend.tight.Limits;
 import io.iamend.tight.Tightener;
@@ -48,18 +49,9 @@ public record Needs(
     NearestRelease nearest = NearestRelease.of(profile, selection.release());
     Release release = nearest.release();
     List<String> features = features(profile, release, selection);
-    List<Permission> inRelease =
-        profile.permissions().stream()
-            .filter(permission -> release == null || permission.provenance().includes(release))
-            .toList();
-    List<Permission> chosen =
-        inRelease.stream()
-            .filter(
-                permission ->
-                    permission.features().isEmpty()
-                        || permission.features().stream().anyMatch(features::contains))
-            .toList();
-
+    Release asked = selection.release() == null ? release : Release.of(selection.release());
+    var baseline =
+        Baseline.of(profile, asked, features, withDefaults(selection.bindings(), profile));
     List<String> notices = new ArrayList<>();
     if (nearest.notice() != null) {
       notices.add(nearest.notice());
@@ -68,9 +60,9 @@ public record Needs(
         profile,
         release,
         features,
-        withDefaults(selection.bindings(), profile),
-        chosen.stream().filter(permission -> !permission.provenance().gap()).toList(),
-        chosen.stream().filter(permission -> permission.provenance().gap()).toList(),
+        baseline.bindings(),
+        baseline.permissions(),
+        baseline.gaps(),
         null,
         notices);
   }
@@ -134,19 +126,13 @@ public record Needs(
 
   /** The permissions, less those that another of them makes redundant. */
   public List<Permission> essential() {
-    List<Permission> kept = new ArrayList<>(permissions);
-    for (int i = kept.size() - 1; i >= 0; i--) {
-      Permission candidate = kept.remove(i);
-      List<Statement> rivals =
-          kept.stream()
-              .filter(other -> other.action().equals(candidate.action()))
-              .map(other -> other.partlyBound(bindings))
-              .toList();
-      if (!Coverage.covers(rivals, candidate.partlyBound(bindings))) {
-        kept.add(i, candidate);
-      }
-    }
-    return kept;
+    return baseline().essential();
+  }
+
+  /** These needs as the yardstick of a comparison. */
+  @Internal
+  public Baseline baseline() {
+    return new Baseline(profile, release, features, bindings, permissions, gaps);
   }
 
   /** One statement for each essential permission, with every value filled in. */
@@ -167,19 +153,14 @@ public record Needs(
 
   private static List<String> features(
       Profile profile, @Nullable Release release, Selection selection) {
-    List<String> defaults =
-        release == null ? profile.defaultFeatures() : profile.defaultFeatures(release);
     for (String name :
         Stream.concat(selection.with().stream(), selection.without().stream()).toList()) {
-      if (!profile.featureNames().contains(name)) {
+      if (!profile.featureNames().contains(name) && profile.turnedOffBy(name).isEmpty()) {
         throw new InputException(Spelling.unknown("feature", name, profile.featureNames()))
             .in(profile.name());
       }
     }
-    return profile.featureNames().stream()
-        .filter(name -> defaults.contains(name) || selection.with().contains(name))
-        .filter(name -> !selection.without().contains(name))
-        .toList();
+    return profile.featuresOn(release, selection.with(), selection.without());
   }
 
   private static Bindings withDefaults(Bindings given, Profile profile) {

@@ -2,7 +2,6 @@ package io.iamend.policy;
 
 import io.iamend.policy.Statement.Effect;
 import java.util.List;
-import java.util.Locale;
 
 /**
  * Compares statements with each other, for every possible request. It errs toward "not covered",
@@ -42,7 +41,7 @@ public final class Coverage {
   private static boolean allowsAll(
       Statement held, String action, String resource, List<Condition> conditions) {
     return held.effect() == Effect.ALLOW
-        && includesAll(lower(held.actions()), held.notAction(), action.toLowerCase(Locale.ROOT))
+        && includesAction(held.actions(), held.notAction(), action)
         && includesAll(held.resources(), held.notResource(), resource)
         && held.conditions().stream()
             .allMatch(test -> conditions.stream().anyMatch(own -> own.implies(test)));
@@ -52,7 +51,7 @@ public final class Coverage {
   private static boolean deniesSome(Statement held, String action, String resource) {
     return held.effect() == Effect.DENY
         && held.conditions().isEmpty()
-        && !includesAll(lower(held.actions()), !held.notAction(), action.toLowerCase(Locale.ROOT))
+        && !includesAction(held.actions(), !held.notAction(), action)
         && !includesAll(held.resources(), !held.notResource(), resource);
   }
 
@@ -62,7 +61,12 @@ public final class Coverage {
         : patterns.stream().anyMatch(pattern -> Glob.covers(pattern, wanted));
   }
 
-  private static List<String> lower(List<String> actions) {
-    return actions.stream().map(action -> action.toLowerCase(Locale.ROOT)).toList();
+  private static boolean includesAction(List<String> patterns, boolean negated, String wanted) {
+    for (String pattern : patterns) {
+      if (negated ? Glob.overlapsAction(pattern, wanted) : Glob.coversAction(pattern, wanted)) {
+        return !negated;
+      }
+    }
+    return negated;
   }
 }

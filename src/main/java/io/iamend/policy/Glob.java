@@ -1,5 +1,6 @@
 package io.iamend.policy;
 
+import io.iamend.text.Internal;
 import java.util.Locale;
 
 /** IAM's wildcards: {@code *} is any run of characters and {@code ?} is one. */
@@ -20,7 +21,18 @@ public final class Glob {
 
   /** As {@link #covers}, for action names, whose case IAM ignores. */
   public static boolean coversAction(String wide, String narrow) {
-    return covers(wide.toLowerCase(Locale.ROOT), narrow.toLowerCase(Locale.ROOT));
+    // Nearly every action in a policy is a plain name, and a comparison tries each with each.
+    return hasWildcard(wide)
+        ? covers(wide.toLowerCase(Locale.ROOT), narrow.toLowerCase(Locale.ROOT))
+        : wide.equalsIgnoreCase(narrow);
+  }
+
+  /** As {@link #overlaps}, for action names. */
+  @Internal
+  public static boolean overlapsAction(String first, String second) {
+    return (hasWildcard(first) && hasWildcard(second))
+        ? overlaps(first.toLowerCase(Locale.ROOT), second.toLowerCase(Locale.ROOT))
+        : coversAction(first, second) || coversAction(second, first);
   }
 
   /** Whether some text matches both patterns. */

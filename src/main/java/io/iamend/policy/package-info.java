@@ -1,4 +1,4 @@
-/** IAM's policy language: ARNs, statements, and evaluation with an unknown result. */
+/** Core: IAM's policy language: ARNs, statements, and evaluation with an unknown result. */
 @NullMarked
 package io.iamend.policy;
 

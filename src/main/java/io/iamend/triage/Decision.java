@@ -81,7 +81,7 @@ public record Decision(
   }
 
   /** The same decision, and so the same finding, with another explanation. */
-  Decision explainedAs(List<DiagnosisCode> otherDiagnoses, Advice otherAdvice) {
+  Decision withDiagnoses(List<DiagnosisCode> otherDiagnoses, Advice otherAdvice) {
     return new Decision(
         principal,
         profile,
@@ -124,5 +124,39 @@ public record Decision(
   /** The name of the inline policy that holds this finding's grant. */
   public String policyName() {
     return NamedPolicy.GRANT_PREFIX + id();
+  }
+
+  /** The same denial with no patch, which makes it another finding. */
+  Decision withoutPatch(Verdict otherVerdict, String otherReason) {
+    return new Decision(
+        principal,
+        profile,
+        cluster,
+        action,
+        cause,
+        otherVerdict,
+        otherReason,
+        null,
+        null,
+        inferred,
+        advice,
+        diagnoses);
+  }
+
+  /** The same answer about another principal, such as the role that a refused call asked for. */
+  Decision withPrincipal(String other, @Nullable String itsProfile, @Nullable String itsCluster) {
+    return new Decision(
+        other,
+        itsProfile,
+        itsCluster,
+        action,
+        cause,
+        verdict,
+        reason,
+        patch,
+        scope,
+        inferred,
+        advice,
+        diagnoses);
   }
 }

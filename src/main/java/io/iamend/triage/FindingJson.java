@@ -75,7 +75,7 @@ public final class FindingJson {
             .map(code -> Coded.parse(DiagnosisCode.class, "diagnosis", code))
             .toList();
     return new Finding(
-        node.has("diagnoses") ? decision.explainedAs(diagnoses, decision.advice()) : decision,
+        node.has("diagnoses") ? decision.withDiagnoses(diagnoses, decision.advice()) : decision,
         node.path("count").asLong(),
         Json.strings(node.path("resources")),
         instant(node, "firstSeen"),

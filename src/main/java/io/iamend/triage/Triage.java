@@ -48,7 +48,7 @@ public final class Triage {
 
   /** A pure function, so that the CLI, the triage function and the writer all agree. */
   public static Decision decide(Denial denial, Evidence evidence, Configuration config) {
-    return new Triage(denial, evidence, config).decide();
+    return TrueCause.apply(new Triage(denial, evidence, config).decide(), denial, evidence, config);
   }
 
   private Decision decide() {

@@ -1,4 +1,7 @@
-/** The decision: from a denial to a verdict, a patch and its lasting fix. Nothing here does I/O. */
+/**
+ * Core: the decision, from a denial to its diagnosis, verdict, patch and lasting fix, and from a
+ * principal's findings to its incidents. Nothing here does I/O.
+ */
 @NullMarked
 package io.iamend.triage;
 

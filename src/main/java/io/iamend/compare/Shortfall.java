@@ -1,8 +1,9 @@
-package io.iamend.check;
+package io.iamend.compare;
 
 import io.iamend.catalog.Permission;
 import io.iamend.policy.Statement;
 import io.iamend.text.Coded;
+import io.iamend.text.Internal;
 import java.util.List;
 
 /**
@@ -11,8 +12,11 @@ import java.util.List;
  * @param needed with placeholders where a value is unknown
  * @param policies those that fall short, deny it or bound it
  */
-record Shortfall(Kind kind, Permission permission, Statement needed, List<String> policies) {
-  enum Kind implements Coded {
+@Internal
+public record Shortfall(Kind kind, Permission permission, Statement needed, List<String> policies) {
+  /** What is amiss. */
+  @Internal
+  public enum Kind implements Coded {
     /** No statement allows the action. */
     ABSENT,
     /** It is allowed, but on fewer resources or under more conditions. */
@@ -23,7 +27,7 @@ record Shortfall(Kind kind, Permission permission, Statement needed, List<String
     OUTSIDE_BOUNDARY
   }
 
-  Shortfall {
+  public Shortfall {
     policies = List.copyOf(policies);
   }
 }

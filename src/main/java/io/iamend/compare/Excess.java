@@ -1,7 +1,8 @@
-package io.iamend.check;
+package io.iamend.compare;
 
 import io.iamend.policy.Condition;
 import io.iamend.text.Coded;
+import io.iamend.text.Internal;
 import java.util.List;
 
 /**
@@ -9,21 +10,24 @@ import java.util.List;
  *
  * @param features those that are off and would account for it
  */
-record Excess(
+@Internal
+public record Excess(
     Kind kind,
     String action,
     List<String> resources,
     List<Condition> conditions,
     String policy,
     List<String> features) {
-  enum Kind implements Coded {
+  /** What is amiss. */
+  @Internal
+  public enum Kind implements Coded {
     /** Nothing needs the action. */
     UNNEEDED,
     /** Some of it is needed: fewer actions, on fewer resources or under more conditions. */
     TOO_WIDE
   }
 
-  Excess {
+  public Excess {
     resources = List.copyOf(resources);
     conditions = List.copyOf(conditions);
     features = List.copyOf(features);

@@ -1,27 +1,33 @@
-package io.iamend.check;
+package io.iamend.compare;
 
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Release;
 import io.iamend.catalog.Variable;
-import io.iamend.check.Shortfall.Kind;
-import io.iamend.plan.Needs;
+import io.iamend.compare.Shortfall.Kind;
 import io.iamend.policy.Arn;
 import io.iamend.policy.Coverage;
 import io.iamend.policy.Glob;
 import io.iamend.policy.NamedPolicy;
+import io.iamend.policy.PrincipalArn;
 import io.iamend.policy.PrincipalPolicies;
 import io.iamend.policy.Statement;
 import io.iamend.policy.Statement.Effect;
+import io.iamend.text.Internal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Sets what is needed against what is held, in both directions. */
-final class Comparison {
+/**
+ * Sets what a release grants against what a principal holds, in both directions. It is the one
+ * comparison behind {@code check}, {@code audit} and incidents.
+ */
+@Internal
+public final class Comparison {
   private static final Statement EVERYTHING =
       Statement.allow(List.of("*"), List.of("*"), List.of());
 
@@ -29,25 +35,53 @@ final class Comparison {
   private static final Pattern NOT_THE_ACCOUNTS =
       Pattern.compile("(parameter/aws|snapshot|image|policy)/.*");
 
-  private final Needs needs;
-  private final Bindings backups;
+  private final Baseline baseline;
   private final PrincipalPolicies held;
+  private final List<Statement> allows;
 
-  /** {@code backups} differ from the needs' own values where etcd backs up to another store. */
-  Comparison(Needs needs, Bindings backups, PrincipalPolicies held) {
-    this.needs = needs;
-    this.backups = backups;
-    this.held = held;
+  /** These differ from the baseline's own values where etcd backs up to another store. */
+  private final Bindings backups;
+
+  /**
+   * Prepares the comparison.
+   *
+   * @param stated the values that came from the user or the principal, and not from the policies
+   * @param principal settles conditions on {@code aws:PrincipalArn}, where it is known
+   */
+  public Comparison(
+      Baseline baseline,
+      Bindings stated,
+      PrincipalPolicies policies,
+      @Nullable PrincipalArn principal) {
+    this.baseline = baseline;
+    this.held = PrincipalConditions.resolve(policies, principal);
+    this.allows = held.statements().stream().filter(s -> s.effect() == Effect.ALLOW).toList();
+    this.backups =
+        stated.get(Variable.STATE_STORE).isPresent()
+            ? baseline.bindings()
+            : ValuesInPolicies.forBackups(
+                baseline.bindings(), baseline.permissions(), ValuesInPolicies.searchable(policies));
   }
 
-  List<Shortfall> shortfalls(List<Permission> permissions) {
+  public List<Shortfall> shortfalls(List<Permission> permissions) {
     return permissions.stream().flatMap(permission -> shortfall(permission).stream()).toList();
   }
 
   /** Whether the identity policies' Allows suffice, whatever denies or bounds them. */
-  boolean isAllowed(Statement needed) {
-    return Coverage.covers(
-        held.statements().stream().filter(s -> s.effect() == Effect.ALLOW).toList(), local(needed));
+  public boolean isAllowed(Statement needed) {
+    return Coverage.covers(allows, local(needed));
+  }
+
+  Baseline baseline() {
+    return baseline;
+  }
+
+  PrincipalPolicies held() {
+    return held;
+  }
+
+  List<Statement> allows() {
+    return allows;
   }
 
   private Optional<Shortfall> shortfall(Permission permission) {
@@ -73,9 +107,9 @@ final class Comparison {
             partial.isEmpty() ? Kind.ABSENT : Kind.TOO_NARROW, permission, needed, partial));
   }
 
-  private Statement bound(Permission permission) {
-    boolean isBackup = permission.resources().stream().anyMatch(PolicyValues::isBackupPath);
-    return permission.partlyBound(isBackup ? backups : needs.bindings());
+  Statement bound(Permission permission) {
+    boolean isBackup = permission.resources().stream().anyMatch(ValuesInPolicies::isBackupPath);
+    return permission.partlyBound(isBackup ? backups : baseline.bindings());
   }
 
   /**
@@ -104,7 +138,7 @@ final class Comparison {
   }
 
   private String own(String field, Variable variable) {
-    return field.equals("*") ? needs.bindings().get(variable).orElse(field) : field;
+    return field.equals("*") ? baseline.bindings().get(variable).orElse(field) : field;
   }
 
   private static boolean allowsSomeOf(Statement statement, String action) {
@@ -121,10 +155,10 @@ final class Comparison {
         .toList();
   }
 
-  List<Excess> excess() {
+  public List<Excess> excess() {
     List<Statement> justified = new ArrayList<>();
     for (Permission permission :
-        Stream.concat(needs.permissions().stream(), needs.gaps().stream()).toList()) {
+        Stream.concat(baseline.permissions().stream(), baseline.gaps().stream()).toList()) {
       justified.add(bound(permission));
       if (permission.resources().stream()
           .allMatch(text -> text.endsWith(Variable.STATE_BUCKET.placeholder()))) {
@@ -169,12 +203,12 @@ final class Comparison {
   }
 
   private List<String> featuresThatGrant(Statement extra) {
-    Release release = needs.release();
-    return needs.profile().forms(extra.actions().get(0)).stream()
+    Release release = baseline.release();
+    return baseline.profile().forms(extra.actions().get(0)).stream()
         .filter(form -> release == null || form.provenance().includes(release))
         .filter(form -> Coverage.covers(List.of(bound(form)), extra))
         .flatMap(form -> form.features().stream())
-        .filter(feature -> !needs.features().contains(feature))
+        .filter(feature -> !baseline.features().contains(feature))
         .distinct()
         .sorted()
         .toList();

@@ -1,4 +1,4 @@
-package io.iamend.check;
+package io.iamend.compare;
 
 import io.iamend.policy.Condition;
 import io.iamend.policy.Glob;
@@ -8,6 +8,7 @@ import io.iamend.policy.PrincipalArn;
 import io.iamend.policy.PrincipalPolicies;
 import io.iamend.policy.PrincipalPolicies.Boundary;
 import io.iamend.policy.Statement;
+import io.iamend.text.Internal;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +17,14 @@ import org.jspecify.annotations.Nullable;
  * Settles conditions on {@code aws:PrincipalArn}, which hold for all of a principal's requests or
  * for none. A boundary that a cluster's roles share uses them to tell the roles apart.
  */
-final class PrincipalConditions {
+@Internal
+public final class PrincipalConditions {
   private static final Pattern OPERATOR =
       Pattern.compile("(Arn|String)(Not)?(Equals|Like)(IfExists)?");
 
   private PrincipalConditions() {}
 
-  static boolean appearIn(PolicyDocument document) {
+  public static boolean appearIn(PolicyDocument document) {
     return document.statements().stream()
         .flatMap(statement -> statement.conditions().stream())
         .anyMatch(PrincipalConditions::isOnPrincipal);
