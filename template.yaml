@@ -183,6 +183,7 @@ Resources:
             - suffix: UnauthorizedOperation
             - prefix: AuthorizationError
             - prefix: Forbidden
+            - suffix: ServiceLinkedRoleCreationNotPermitted
       Targets:
         - Id: events
           Arn: !GetAtt EventQueue.Arn
@@ -431,6 +432,10 @@ Resources:
               - !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:group/*
               - !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:policy/*
               - !Sub arn:${AWS::Partition}:iam::aws:policy/*
+          - Sid: ReadPodIdentities
+            Effect: Allow
+            Action: [eks:ListClusters, eks:ListPodIdentityAssociations, eks:DescribePodIdentityAssociation]
+            Resource: "*"
           - !If
             - HasMembers
             - Sid: ReadMemberAccounts
@@ -531,7 +536,9 @@ Resources:
           Type: SQS
           Properties:
             Queue: !GetAtt WriterQueue.Arn
-            BatchSize: 10
+            # IAM is read once for each role in a batch, so a burst should arrive together.
+            BatchSize: 25
+            MaximumBatchingWindowInSeconds: 1
             FunctionResponseTypes: [ReportBatchItemFailures]
             ScalingConfig: {MaximumConcurrency: 2}
 
@@ -904,6 +911,11 @@ Resources:
       Role: !GetAtt SweepRole.Arn
       SnapStart: {ApplyOn: !If [SnapStartEnabled, PublishedVersions, None]}
       Timeout: 120
+      # When these change, the sweep has every open finding decided again.
+      Environment:
+        Variables:
+          IAMEND_WRITABLE_PRINCIPALS: !If [WritesEnabled, !Join [",", !Ref WritablePrincipals], ""]
+          IAMEND_REQUIRED_BOUNDARY: !Ref RequiredBoundary
       Events:
         Schedule:
           Type: Schedule

@@ -104,6 +104,7 @@ Resources:
             - suffix: UnauthorizedOperation
             - prefix: AuthorizationError
             - prefix: Forbidden
+            - suffix: ServiceLinkedRoleCreationNotPermitted
       Targets:
         - Id: hub
           Arn: !Sub arn:${AWS::Partition}:events:${HubRegion}:${HubAccount}:event-bus/default
@@ -211,6 +212,10 @@ Resources:
               - !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:group/*
               - !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:policy/*
               - !Sub arn:${AWS::Partition}:iam::aws:policy/*
+          - Sid: ReadPodIdentities
+            Effect: Allow
+            Action: [eks:ListClusters, eks:ListPodIdentityAssociations, eks:DescribePodIdentityAssociation]
+            Resource: "*"
 
   # The hub's role names are generated, so they are trusted by their paths.
   ReaderRole:
@@ -317,6 +322,7 @@ Resources:
                   - cloudtrail:GetEventSelectors
                   - events:DescribeRule
                   - events:ListTargetsByRule
+                  - iam:GetAccountAuthorizationDetails
                   - iam:ListRoles
                   - iam:ListUsers
                 Resource: "*"

@@ -78,6 +78,7 @@ def _build() -> None:
     if not shutil.which("mvn"):
         raise SandboxError("building the jars takes Maven, and mvn is not on the PATH")
     say("building the jars")
-    command = ["mvn", "--batch-mode", "--quiet", "-Dquick", "-Dmaven.test.skip", "package"]
+    skipped = ["-Dquick", "-Dmaven.test.skip", "-Dassembly.skipAssembly"]
+    command = ["mvn", "--batch-mode", "--quiet", *skipped, "package"]
     if subprocess.call(command, cwd=CHECKOUT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
         raise SandboxError("the build failed; Maven's output is above")

@@ -20,9 +20,10 @@ class Moto:
     def __init__(self) -> None:
         from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 
-        from . import event_delivery
+        from . import event_delivery, large_tables
 
         event_delivery.mend()
+        large_tables.mend()
         self._application = DomainDispatcherApplication(create_backend_app)
         # moto has no locks of its own: two conditional writes at once could both succeed.
         self._one_at_a_time = threading.Lock()

@@ -12,6 +12,7 @@ import io.iamend.text.Json;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.SdkBytes;
@@ -24,9 +25,13 @@ import software.amazon.awssdk.services.cloudformation.model.Stack;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.lambda.LambdaClient;
 import software.amazon.awssdk.services.lambda.model.InvokeResponse;
+import software.amazon.awssdk.services.lambda.model.SnapStartNotReadyException;
 
 /** A deployment of template.yaml, found through CloudFormation by its name. */
 final class DeployedStack {
+  // Each wait is a second longer than the last, which makes about five minutes in all.
+  private static final int SNAPSHOT_ATTEMPTS = 25;
+
   private final AwsClients clients;
   private final Stack stack;
   private final Findings findings;
@@ -110,9 +115,7 @@ final class DeployedStack {
   /** Signs the command with the caller's credentials, so that STS can tell the stack who asked. */
   Outcome send(Command command) {
     String function = output("ApprovalFunction");
-    var payload =
-        SdkBytes.fromUtf8String(new CommandSigner(clients, output("StackId")).sign(command));
-    InvokeResponse response = lambda().invoke(r -> r.functionName(function).payload(payload));
+    InvokeResponse response = invoke(function, command);
     var answer = Json.parse(response.payload().asUtf8String());
     if (response.functionError() != null) {
       throw new InputException(
@@ -122,6 +125,28 @@ final class DeployedStack {
                   Objects.toString(Json.text(answer, "errorMessage"), response.functionError())));
     }
     return Outcome.read(answer);
+  }
+
+  /**
+   * Lambda refuses the call while it rebuilds a snapshot that it has dropped. The function has not
+   * run then, so the command is safe to sign and send again.
+   */
+  private InvokeResponse invoke(String function, Command command) {
+    var signer = new CommandSigner(clients, output("StackId"));
+    for (int attempt = 1; ; attempt++) {
+      var payload = SdkBytes.fromUtf8String(signer.sign(command));
+      try {
+        return lambda().invoke(r -> r.functionName(function).payload(payload));
+      } catch (SnapStartNotReadyException e) {
+        if (attempt == SNAPSHOT_ATTEMPTS) {
+          throw new InputException(
+              "Lambda is still rebuilding the snapshot of %s, so nothing was done. Try again"
+                  .formatted(function),
+              e);
+        }
+        LockSupport.parkNanos(Duration.ofSeconds(attempt).toNanos());
+      }
+    }
   }
 
   /**

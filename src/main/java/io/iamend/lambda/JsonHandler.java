@@ -37,6 +37,7 @@ public abstract class JsonHandler implements RequestStreamHandler, Resource {
   @Override
   public void handleRequest(InputStream input, OutputStream output, @Nullable Context context)
       throws IOException {
+    wiring.startInvocation(context);
     try {
       String payload = new String(input.readAllBytes(), UTF_8);
       JsonNode answer =

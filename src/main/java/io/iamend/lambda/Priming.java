@@ -41,6 +41,7 @@ final class Priming {
       Function<Wiring, Function<String, JsonNode>> assemble,
       Function<Wiring, List<String>> payloads) {
     try {
+      TlsPriming.run();
       Catalog catalog = real.configuration().catalog();
       catalog.profileNames().forEach(catalog::profile);
       for (int round = 0; round < rounds; round++) {

@@ -1,16 +1,17 @@
 package io.iamend.lambda;
 
+import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
+import com.amazonaws.services.lambda.runtime.events.SQSEvent;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.remediation.Telemetry;
 import io.iamend.text.InputException;
-import io.iamend.text.Json;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 
 /** An SQS event, and the answer that has only its failed messages delivered again. */
@@ -18,14 +19,17 @@ record SqsBatch(List<Message> messages) {
   record Message(String id, String body) {}
 
   static SqsBatch read(JsonNode event) {
-    if (!event.path("Records").isArray()) {
+    List<SQSEvent.SQSMessage> records = LambdaEvents.read(event, SQSEvent.class).getRecords();
+    if (records == null) {
       throw new InputException("not an SQS event: it has no Records");
     }
-    List<Message> messages = new ArrayList<>();
-    for (JsonNode record : event.path("Records")) {
-      messages.add(new Message(record.path("messageId").asText(), record.path("body").asText()));
-    }
-    return new SqsBatch(messages);
+    return new SqsBatch(
+        records.stream()
+            .map(
+                r ->
+                    new Message(
+                        Objects.toString(r.getMessageId(), ""), Objects.toString(r.getBody(), "")))
+            .toList());
   }
 
   /** Does the work once for each distinct body. It returns false, or throws, to be retried. */
@@ -41,13 +45,12 @@ record SqsBatch(List<Message> messages) {
   }
 
   static ObjectNode answer(Collection<String> failedIds, Telemetry telemetry) {
-    ObjectNode answer = Json.object();
-    ArrayNode failures = answer.putArray("batchItemFailures");
-    failedIds.forEach(id -> failures.addObject().put("itemIdentifier", id));
     if (!failedIds.isEmpty()) {
       telemetry.count(Telemetry.Metric.RETRIES, failedIds.size());
     }
-    return answer;
+    return LambdaEvents.write(
+        new SQSBatchResponse(
+            failedIds.stream().map(SQSBatchResponse.BatchItemFailure::new).toList()));
   }
 
   private static boolean attempt(String subject, Predicate<String> work, Telemetry telemetry) {

@@ -17,7 +17,7 @@ public final class SweepHandler extends JsonHandler {
   }
 
   private static Function<String, JsonNode> assemble(Wiring wiring) {
-    var sweep = new Sweep(wiring.ports());
+    var sweep = new Sweep(wiring.ports(), wiring::deployment);
     return payload -> {
       sweep.run();
       return Json.object();

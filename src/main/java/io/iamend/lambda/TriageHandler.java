@@ -25,7 +25,7 @@ public final class TriageHandler extends JsonHandler {
   private static final int LONGEST_REASON = 500;
 
   public TriageHandler() {
-    this(HeadStart.beside(ShippedConfiguration.fromEnvironment(), Wiring::fromEnvironment));
+    this(ParallelStart.beside(ShippedConfiguration.fromEnvironment(), Wiring::fromEnvironment));
   }
 
   TriageHandler(Wiring wiring) {
@@ -54,7 +54,7 @@ public final class TriageHandler extends JsonHandler {
         }
       }
     }
-    retry.addAll(intake.record(hearings).retry());
+    retry.addAll(intake.record(hearings, wiring::hasTime).retry());
     return SqsBatch.answer(retry, wiring.telemetry());
   }
 

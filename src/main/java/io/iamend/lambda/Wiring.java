@@ -2,11 +2,13 @@ package io.iamend.lambda;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.amazonaws.services.lambda.runtime.Context;
 import io.iamend.aws.AccountIam;
 import io.iamend.aws.AwsClients;
 import io.iamend.aws.CloudWatchLog;
 import io.iamend.aws.DynamoStore;
 import io.iamend.aws.SecretsReader;
+import io.iamend.aws.SelfReport;
 import io.iamend.aws.SqsWorkQueue;
 import io.iamend.config.Configuration;
 import io.iamend.remediation.Desk;
@@ -18,6 +20,7 @@ import io.iamend.remediation.Ports;
 import io.iamend.remediation.ReplayGuard;
 import io.iamend.remediation.Secrets;
 import io.iamend.text.InputException;
+import io.iamend.text.Sha256;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.InstantSource;
@@ -28,12 +31,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
 /** Builds a function's services from the environment that the template gives it. */
 final class Wiring {
+  // One AWS call can wait 15 seconds for its answer.
+  private static final int MILLIS_FOR_ONE_MORE_TASK = 20_000;
+
   private final Map<String, String> environment;
   private final AwsClients clients;
   private final Supplier<Configuration> configuration;
@@ -42,6 +49,7 @@ final class Wiring {
   private final SqsClient sqs;
   private final AccountIam iam;
   private final Ports ports;
+  private @Nullable Context invocation;
 
   Wiring(
       Map<String, String> environment,
@@ -103,6 +111,37 @@ final class Wiring {
     settings.put("IAMEND_WRITABLE_PRINCIPALS", writable);
     var nowhere = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
     return new Wiring(settings, offline, other, nowhere, clock);
+  }
+
+  void startInvocation(@Nullable Context context) {
+    invocation = context;
+  }
+
+  /** Whether to start on another part of a batch. A timeout would fail the finished parts too. */
+  boolean hasTime() {
+    return invocation == null || invocation.getRemainingTimeInMillis() > MILLIS_FOR_ONE_MORE_TASK;
+  }
+
+  /** Names the configuration file as it was deployed, valid or not. */
+  String configurationDigest() {
+    try {
+      return configuration instanceof ShippedConfiguration file ? file.shipped().digest() : "none";
+    } catch (InputException e) {
+      // Retirement must go on, and each use of the configuration reports the cause.
+      return "unreadable";
+    }
+  }
+
+  /** Changes with the code, the configuration, and the parameters that limit writes. */
+  String deployment() {
+    return Sha256.hex(
+        String.join(
+            " ",
+            SelfReport.thisVersion(),
+            configurationDigest(),
+            setting("AWS_LAMBDA_FUNCTION_VERSION").orElse(""),
+            setting("IAMEND_WRITABLE_PRINCIPALS").orElse(""),
+            setting("IAMEND_REQUIRED_BOUNDARY").orElse("")));
   }
 
   Ports ports() {

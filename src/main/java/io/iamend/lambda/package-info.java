@@ -1,4 +1,6 @@
-/** The functions' entry points, and the wiring from the template's settings to the adapters. */
+/**
+ * Stack: the functions' entry points, and the wiring from the template's settings to the adapters.
+ */
 @NullMarked
 package io.iamend.lambda;
 

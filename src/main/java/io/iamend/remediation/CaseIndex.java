@@ -2,7 +2,6 @@ package io.iamend.remediation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.iamend.policy.PrincipalArn;
 import io.iamend.remediation.Store.Table;
 import io.iamend.text.Json;
 import io.iamend.text.Sha256;
@@ -10,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * retired, a {@code closed#retired} row is added, and the other two go once nothing more is due.
  */
 final class CaseIndex {
-  /** Written by the backfill, which adds the rows for cases that have none. */
+  /** Written by {@link IndexBackfill}, which adds the rows for cases that have none. */
   static final Store.Key BACKFILL = new Store.Key(Table.LEDGER, "control", "index");
 
   private static final String ACTIVE = "active";
@@ -93,7 +93,8 @@ final class CaseIndex {
       String id, Instant lastActivity, Instant now, @Nullable Instant... deadlines) {
     Duration idle = Duration.between(lastActivity, now);
     if (idle.compareTo(BUSY) < 0) {
-      return lastActivity.isAfter(now) ? now : lastActivity;
+      // Any time that has passed will do. A round one moves the row less often in a storm.
+      return Collections.min(List.of(lastActivity, now)).truncatedTo(ChronoUnit.HOURS);
     }
     long hours = idle.dividedBy(IDLE_TIME_PER_WAIT).toHours();
     long wait =
@@ -119,7 +120,7 @@ final class CaseIndex {
   /** The ids of the cases that are due, the longest overdue first. */
   static Stream<String> due(Store store, Instant now) {
     return store
-        .range(Table.LEDGER, DUE, "", sortable(now) + Store.LAST)
+        .range(Table.LEDGER, DUE, "", Store.sortKey(now) + Store.LAST)
         .map(item -> Row.read(item).id());
   }
 
@@ -135,8 +136,19 @@ final class CaseIndex {
   /** The cases that were closed in this state at or after the time. Some have since reopened. */
   static Stream<Row> closed(Store store, State state, Instant since) {
     return store
-        .range(Table.LEDGER, CLOSED + state.code(), sortable(since), Store.LAST)
+        .range(Table.LEDGER, CLOSED + state.code(), Store.sortKey(since), Store.LAST)
         .map(Row::read);
+  }
+
+  static boolean anyClosedBefore(Store store, Instant time) {
+    return Stream.of(State.values())
+        .filter(CaseIndex::isClosed)
+        .anyMatch(
+            state ->
+                store
+                    .range(Table.LEDGER, CLOSED + state.code(), "", Store.sortKey(time))
+                    .findAny()
+                    .isPresent());
   }
 
   static boolean isClosed(State state) {
@@ -166,11 +178,6 @@ final class CaseIndex {
     return writes;
   }
 
-  /** A time as text of fixed length, which sorts as the time does. */
-  static String sortable(Instant time) {
-    return time.truncatedTo(ChronoUnit.SECONDS).toString();
-  }
-
   private static Optional<Store.Write> closedRow(Store store, Entry entry) {
     Store.Key key = closedKey(entry);
     return store.get(key).isPresent()
@@ -181,12 +188,12 @@ final class CaseIndex {
   private static boolean isIndexedAs(Store.@Nullable Item active, Entry entry) {
     return active != null
         && active.body().path("state").asText().equals(entry.state().code())
-        && active.body().path("changedAt").asText().equals(sortable(entry.changedAt()));
+        && active.body().path("changedAt").asText().equals(Store.sortKey(entry.changedAt()));
   }
 
   private static List<Store.Write> activeRows(Entry entry, Store.@Nullable Item active) {
     String before = active == null ? null : active.body().path("due").textValue();
-    String after = entry.dueAt() == null ? null : sortable(entry.dueAt()) + "#" + entry.id();
+    String after = entry.dueAt() == null ? null : Store.sortKey(entry.dueAt()) + "#" + entry.id();
     List<Store.Write> writes = new ArrayList<>();
     if (!Objects.equals(before, after)) {
       if (before != null) {
@@ -214,7 +221,7 @@ final class CaseIndex {
         .put("state", entry.state().code())
         .put("account", entry.account())
         .put("cluster", entry.cluster())
-        .put("changedAt", sortable(entry.changedAt()));
+        .put("changedAt", Store.sortKey(entry.changedAt()));
   }
 
   private static Store.Key activeKey(Entry entry) {
@@ -225,13 +232,11 @@ final class CaseIndex {
     return new Store.Key(
         Table.LEDGER,
         CLOSED + entry.state().code(),
-        sortable(entry.changedAt()) + "#" + entry.id());
+        Store.sortKey(entry.changedAt()) + "#" + entry.id());
   }
 
   // A principal is the same under any path or letter case, as it is for holds.
   private static String prefixOf(@Nullable String principal) {
-    String text = String.valueOf(principal);
-    String name = PrincipalArn.parse(text).map(PrincipalArn::uniqueName).orElse(text);
-    return Sha256.hex(name).substring(0, 16) + "#";
+    return Sha256.hex(Cases.uniqueName(principal)).substring(0, 16) + "#";
   }
 }

@@ -19,16 +19,16 @@ import org.jspecify.annotations.Nullable;
 final class Cases {
   private static final Pattern ID = Pattern.compile("[0-9a-f]{16}");
 
+  private static final int LOADED_TOGETHER = 500;
+
   private Cases() {}
 
+  static boolean isId(String text) {
+    return ID.matcher(text).matches();
+  }
+
   static Optional<Case> find(Store store, String id, Consumer<InputException> damaged) {
-    if (!ID.matcher(id).matches()) {
-      return Optional.empty();
-    }
-    var items = store.getAll(List.of(Items.caseOf(id), Items.observation(id)));
-    List<Case> saved = Stream.ofNullable(items.get(Items.caseOf(id))).map(Case::read).toList();
-    List<Store.Item> seen = Stream.ofNullable(items.get(Items.observation(id))).toList();
-    return join(saved, Items.readEach(seen, Observation::read, damaged)).stream().findFirst();
+    return load(store, List.of(id), damaged).stream().findFirst();
   }
 
   static List<Case> all(Store store, Consumer<InputException> damaged) {
@@ -55,7 +55,7 @@ final class Cases {
     }
     String name = uniqueName(principal);
     return unindexed(store, damaged).stream()
-        .filter(one -> uniqueName(one.view().decision().principal()).equals(name))
+        .filter(one -> uniqueName(one.decision().principal()).equals(name))
         .toList();
   }
 
@@ -63,7 +63,7 @@ final class Cases {
   static List<Case> load(Store store, Collection<String> ids, Consumer<InputException> damaged) {
     List<Store.Key> keys =
         ids.stream()
-            .filter(id -> ID.matcher(id).matches())
+            .filter(Cases::isId)
             .distinct()
             .flatMap(id -> Stream.of(Items.caseOf(id), Items.observation(id)))
             .toList();
@@ -74,6 +74,15 @@ final class Cases {
     return join(
         Items.readEach(requireNonNull(inLedger.get(true)), Case::read, damaged),
         Items.readEach(requireNonNull(inLedger.get(false)), Observation::read, damaged));
+  }
+
+  /** Loads the findings a few at a time, so that they need not fit in memory together. */
+  static void loadEach(
+      Store store, List<String> ids, Consumer<InputException> damaged, Consumer<Case> action) {
+    for (int from = 0; from < ids.size(); from += LOADED_TOGETHER) {
+      load(store, ids.subList(from, Math.min(ids.size(), from + LOADED_TOGETHER)), damaged)
+          .forEach(action);
+    }
   }
 
   /** While the index is being built, every case is read, and only the open ones are kept. */
@@ -89,16 +98,16 @@ final class Cases {
     return load(store, ids, damaged);
   }
 
-  private static String uniqueName(@Nullable String principal) {
+  static String uniqueName(@Nullable String principal) {
     String text = String.valueOf(principal);
     return PrincipalArn.parse(text).map(PrincipalArn::uniqueName).orElse(text);
   }
 
   private static List<Case> join(List<Case> saved, List<Observation> observations) {
     Map<String, Case> byId = new TreeMap<>();
-    saved.forEach(one -> byId.put(one.id, one));
+    saved.forEach(one -> byId.put(one.id(), one));
     for (Observation seen : observations) {
-      byId.computeIfAbsent(seen.finding().id(), id -> Case.of(seen)).seen = seen;
+      byId.computeIfAbsent(seen.finding().id(), id -> Case.of(seen)).see(seen);
     }
     return List.copyOf(byId.values());
   }

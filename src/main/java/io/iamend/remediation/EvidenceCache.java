@@ -5,7 +5,9 @@ import io.iamend.denial.Cause;
 import io.iamend.denial.DecodedMessages;
 import io.iamend.denial.Denial;
 import io.iamend.policy.PrincipalArn;
+import io.iamend.triage.Decision;
 import io.iamend.triage.Evidence;
+import io.iamend.triage.Verdict;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -15,6 +17,9 @@ import java.util.Optional;
 /** Keeps triage's calls to IAM and STS in proportion to principals, and not to events. */
 final class EvidenceCache {
   private static final Duration KEPT = Duration.ofMinutes(1);
+  private static final Duration CLOCK_SKEW = Duration.ofSeconds(10);
+  private static final String REQUESTED = "requested ";
+  private static final int REQUESTED_ROLES = 20;
   private static final int LARGEST = 500;
   private static final int DECODES_PER_PRINCIPAL = 5;
 
@@ -35,17 +40,46 @@ final class EvidenceCache {
     entries.values().removeIf(e -> entries.size() > LARGEST || e.readAt().isBefore(oldest));
   }
 
-  Evidence about(Denial denial) {
-    return denial.caller() instanceof Caller.Iam caller ? entry(caller).evidence() : Evidence.NONE;
+  /** IAM's record of the caller, or of the role that a refused web identity asked for. */
+  Evidence about(Hearing hearing, Denial denial) {
+    if (denial.caller() instanceof Caller.Iam caller) {
+      return entry(caller).evidence();
+    }
+    PrincipalArn role = denial.principalToRead();
+    if (role == null || !role.account().equals(hearing.account()) || Fence.isOwn(role)) {
+      return Evidence.NONE;
+    }
+    String key = REQUESTED + role.uniqueName();
+    // A pod can ask for any role that it can name, so these reads have a limit of their own.
+    boolean mayRead =
+        entries.containsKey(key)
+            || entries.keySet().stream().filter(k -> k.startsWith(REQUESTED)).count()
+                < REQUESTED_ROLES;
+    return mayRead ? entry(key, role).evidence() : Evidence.NONE;
   }
 
-  /** Forgets what was read for an earlier batch, and says whether there was any such thing. */
-  boolean dropIfOld(Denial denial) {
-    if (denial.caller() instanceof Caller.Iam caller && entry(caller).batch() != batch) {
-      entries.remove(key(caller));
-      return true;
+  /**
+   * Forgets the principal's policies if they may be too old to open a finding with this decision,
+   * and says whether it did. So a burst of new findings costs one read of the principal.
+   *
+   * <p>A read that came after the denial is always good. An earlier one is good if it agrees that
+   * the permission is missing, and the writer reads IAM again before it offers a patch. It is not
+   * good if it allows the call or found no known principal: that may have changed since.
+   */
+  boolean dropIfTooOld(Denial denial, Decision decision) {
+    if (!(denial.caller() instanceof Caller.Iam caller)) {
+      return false;
     }
-    return false;
+    Entry entry = entry(caller);
+    Instant deniedAt = denial.occurrence().time();
+    if (entry.batch() == batch
+        || (deniedAt != null && deniedAt.plus(CLOCK_SKEW).isBefore(entry.readAt()))
+        || (!entry.evidence().equals(Evidence.NONE)
+            && (decision.patch() != null || decision.verdict() == Verdict.UNEXPECTED))) {
+      return false;
+    }
+    entries.remove(key(caller));
+    return true;
   }
 
   /** The denial with EC2's encoded message decoded, where its readable part says too little. */
@@ -68,8 +102,12 @@ final class EvidenceCache {
   }
 
   private Entry entry(Caller.Iam caller) {
+    return entry(key(caller), caller.arn());
+  }
+
+  private Entry entry(String key, PrincipalArn principal) {
     return entries.computeIfAbsent(
-        key(caller), key -> new Entry(read(caller.arn()), ports.now(), batch, new HashMap<>()));
+        key, absent -> new Entry(read(principal), ports.now(), batch, new HashMap<>()));
   }
 
   private Evidence read(PrincipalArn principal) {

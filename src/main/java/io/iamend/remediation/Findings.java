@@ -1,17 +1,22 @@
 package io.iamend.remediation;
 
 import io.iamend.text.InputException;
-import io.iamend.triage.Decision;
-import io.iamend.triage.Verdict;
+import io.iamend.text.Internal;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a deployed stack's findings and their history. It changes nothing. */
 public final class Findings {
+  private static final Comparator<TrackedFinding> LATEST_FIRST =
+      Comparator.comparing(Findings::lastSeen).reversed().thenComparing(TrackedFinding::id);
+
   private final Store store;
   private final Consumer<InputException> damaged;
 
@@ -33,13 +38,85 @@ public final class Findings {
   /** Every finding, the most recently seen first. */
   public List<TrackedFinding> all() {
     return Cases.all(store, damaged).stream()
-        .map(Findings::view)
-        .sorted(Comparator.comparing(Findings::lastSeen).reversed())
+        .map(Case::view)
+        .filter(Findings::isListed)
+        .sorted(LATEST_FIRST)
         .toList();
   }
 
+  /** The findings that the filter admits, the most recently seen first. Only those are read. */
+  @Internal
+  public List<TrackedFinding> matching(FindingFilter filter) {
+    if (!filter.isSelective() && filter.closedSince() == null) {
+      return all();
+    }
+    List<TrackedFinding> found = new ArrayList<>();
+    forEachMatching(filter, found::add);
+    return found.stream().filter(Findings::isListed).sorted(LATEST_FIRST).toList();
+  }
+
+  /** Incidents' grants are among them. */
+  void forEachMatching(FindingFilter filter, Consumer<TrackedFinding> action) {
+    Cases.loadEach(
+        store,
+        candidates(filter).toList(),
+        damaged,
+        one -> {
+          TrackedFinding finding = one.view();
+          if (filter.admits(finding, one.indexEntry(Instant.EPOCH).changedAt())) {
+            action.accept(finding);
+          }
+        });
+  }
+
+  /** Whether a listing of what was closed since this time could leave something out. */
+  @Internal
+  public boolean anyClosedBefore(Instant time) {
+    return CaseIndex.anyClosedBefore(store, time);
+  }
+
+  /** The ids that the filter may admit. Until the index is complete, that is all of them. */
+  Stream<String> candidates(FindingFilter filter) {
+    if (!CaseIndex.isComplete(store)) {
+      return Stream.concat(
+              store.range(Store.Table.LEDGER, Items.CASES, "", Store.LAST),
+              store.range(Store.Table.FINDINGS, Items.OBSERVATIONS, "", Store.LAST))
+          .map(item -> item.key().sort())
+          .distinct();
+    }
+    Instant since = Objects.requireNonNullElse(filter.closedSince(), Instant.EPOCH);
+    Stream<CaseIndex.Row> closed =
+        Stream.of(State.values())
+            .filter(state -> CaseIndex.isClosed(state) && filter.admits(state))
+            .flatMap(state -> CaseIndex.closed(store, state, since));
+    Stream<String> cases =
+        Stream.concat(CaseIndex.active(store), closed)
+            .filter(filter::admits)
+            .map(CaseIndex.Row::id);
+    if (!filter.admits(State.OPEN) && !filter.admits(State.AWAITING_APPROVAL)) {
+      return cases.distinct();
+    }
+    Stream<String> withoutCase =
+        Stream.concat(
+            ObservationIndex.heard(store).map(ObservationIndex::idOf),
+            filter.admits(State.OPEN)
+                ? ObservationIndex.unknownSince(store, Instant.EPOCH)
+                : Stream.empty());
+    return Stream.concat(cases, withoutCase).distinct();
+  }
+
+  /**
+   * The audit history from {@code since} up to {@code until}, oldest first. A filter that names
+   * states, clusters or accounts keeps only those findings' lines.
+   */
+  @Internal
+  public List<HistoryLine> history(
+      FindingFilter filter, @Nullable Instant since, @Nullable Instant until) {
+    return new HistoryExport(store, this, damaged).lines(filter, since, until);
+  }
+
   public Optional<TrackedFinding> find(String id) {
-    return Cases.find(store, id, damaged).map(Findings::view);
+    return Cases.find(store, id, damaged).map(Case::view);
   }
 
   /** The history of one finding, or of {@link Transition#STACK}, oldest first. */
@@ -63,14 +140,8 @@ public final class Findings {
         damaged);
   }
 
-  // The writer has not reached a new case yet, and never reaches an unknown principal's.
-  private static TrackedFinding view(Case found) {
-    Decision decision = found.basis.decision();
-    if (found.isNew() && decision.verdict() != Verdict.AUTO) {
-      found.status =
-          decision.verdict() == Verdict.APPROVAL ? Gate.waiting(found) : Gate.unscoped(decision);
-    }
-    return found.view();
+  private static boolean isListed(TrackedFinding finding) {
+    return !finding.isIncidentGrant();
   }
 
   private static Instant lastSeen(TrackedFinding tracked) {

@@ -9,7 +9,7 @@ import io.iamend.text.Json;
 import java.util.Optional;
 
 /**
- * One denial as it was delivered.
+ * One denial as the event queue delivered it to triage.
  *
  * @param messageId names the delivery, to say which must be tried again
  * @param account the account that the event came from, by EventBridge's own word
@@ -53,7 +53,7 @@ public record Hearing(String messageId, String account, Denial denial) {
             });
   }
 
-  /** Whose allowance it uses. Callers that can choose their own name share one. */
+  /** Whose quota it uses. Callers that can choose their own name share one. */
   String source() {
     return denial.caller() instanceof Caller.Iam iam ? iam.arn().uniqueName() : account + "/other";
   }

@@ -6,10 +6,10 @@ import io.iamend.config.Configuration;
 import io.iamend.denial.Caller;
 import io.iamend.denial.Denial;
 import io.iamend.remediation.Telemetry.Metric;
+import io.iamend.text.Internal;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
 import io.iamend.triage.Triage;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -19,12 +19,19 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Triage's work: decides each denial, folds repeats into findings, and tells the writer. */
+/**
+ * Triage's work: it decides each denial, counts repeats into findings, and sends the writer their
+ * ids. It handles what any pod can write, so it never touches the ledger.
+ *
+ * <p>A batch is split by source, which is usually a principal. One source's denials cost one read
+ * and one transaction, however many they are. The transaction holds the new counts together with
+ * the ids of the events in them, so an event that is delivered twice is counted once.
+ */
 public final class Intake {
-  private static final Duration UNKNOWN_KEPT = Duration.ofDays(30);
   private static final int REMEMBERED_FORWARDS = 5_000;
 
   /**
@@ -34,9 +41,15 @@ public final class Intake {
    */
   public record Result(List<Finding> findings, Set<String> retry) {}
 
+  private enum Counted {
+    ALREADY,
+    AS_REPEAT,
+    AS_NEW_FINDING
+  }
+
   private record Decided(Hearing hearing, Denial denial, Decision decision) {
     Decision overflow() {
-      return Allowance.overflow(hearing, decision);
+      return FindingQuota.overflow(hearing, decision);
     }
   }
 
@@ -51,16 +64,26 @@ public final class Intake {
 
   /** Records a batch. One source's trouble fails its own messages only. */
   public Result record(List<Hearing> batch) {
+    return record(batch, () -> true);
+  }
+
+  /** Once time is short, the remaining sources are handed back, and the finished ones are kept. */
+  @Internal
+  public Result record(List<Hearing> batch, BooleanSupplier hasTime) {
     Configuration configuration = ports.configuration().get();
     evidence.startBatch();
     Map<String, List<Hearing>> bySource = new LinkedHashMap<>();
     batch.stream()
-        .filter(this::concernsUs)
+        .filter(this::isFromServedPrincipal)
         .forEach(one -> bySource.computeIfAbsent(one.source(), key -> new ArrayList<>()).add(one));
     List<Finding> findings = new ArrayList<>();
     Set<String> retry = new LinkedHashSet<>();
     bySource.forEach(
         (source, hearings) -> {
+          if (!hasTime.getAsBoolean()) {
+            hearings.forEach(hearing -> retry.add(hearing.messageId()));
+            return;
+          }
           try {
             List<Observation> observed = Conflict.retrying(() -> count(hearings, configuration));
             forward(observed, configuration);
@@ -74,7 +97,7 @@ public final class Intake {
   }
 
   // Answering iamend's own denial with any call could be denied in turn, and loop.
-  private boolean concernsUs(Hearing hearing) {
+  private boolean isFromServedPrincipal(Hearing hearing) {
     if (!ports.fence().serves(hearing.account())) {
       ports.telemetry().count(Metric.FOREIGN_EVENTS, 1);
       ports.telemetry().log("foreign-event", Map.of("account", hearing.account()));
@@ -88,6 +111,12 @@ public final class Intake {
         }
         return false;
       }
+      if (Canary.isASpokesRole(caller.arn())) {
+        if (Canary.isItsCall(denial)) {
+          recordHeartbeat(hearing);
+        }
+        return false;
+      }
       ports.telemetry().count(Metric.OWN_DENIALS, 1);
       String action = String.valueOf(denial.action());
       ports
@@ -98,36 +127,46 @@ public final class Intake {
     return true;
   }
 
+  // The next canary comes in a quarter of an hour, so a failure here need not fail the batch.
+  private void recordHeartbeat(Hearing hearing) {
+    try {
+      SpokeHeartbeats.record(ports, hearing.account(), hearing.denial().occurrence().region());
+    } catch (RuntimeException e) {
+      ports.telemetry().failure("heartbeat-failed", hearing.account(), e);
+    }
+  }
+
   /** Counts one source's denials in one transaction with the record of having seen them. */
   private List<Observation> count(List<Hearing> hearings, Configuration configuration) {
     List<Decided> decided = hearings.stream().map(one -> decide(one, configuration)).toList();
-    Store.Key allowanceKey = Items.allowance(hearings.get(0).source());
-    Set<Store.Key> keys = new LinkedHashSet<>(List.of(allowanceKey));
+    Store.Key quotaKey = Items.allowance(hearings.get(0).source());
+    Set<Store.Key> keys = new LinkedHashSet<>(List.of(quotaKey));
     for (Decided one : decided) {
       keys.add(SeenEvents.keyOf(one.hearing()));
       keys.add(Items.observation(one.decision().id()));
       keys.add(Items.observation(one.overflow().id()));
     }
-    if (keys.size() > Store.LARGEST_COMMIT) {
+    long findings = keys.stream().filter(key -> key.partition().equals(Items.OBSERVATIONS)).count();
+    if (keys.size() + ObservationIndex.MOST_ROWS * findings > Store.LARGEST_COMMIT) {
       int half = hearings.size() / 2;
       return Stream.of(hearings.subList(0, half), hearings.subList(half, hearings.size()))
           .flatMap(part -> Conflict.retrying(() -> count(part, configuration)).stream())
           .toList();
     }
-    var tally = new Tally(ports.store().getAll(keys), allowanceKey, ports.now());
+    var tally = new Tally(ports.store().getAll(keys), quotaKey, ports.now());
     for (Decided one : decided) {
-      // Cached policies are good enough to count a repeat, and not to open a finding.
-      if (tally.add(one) && evidence.dropIfOld(one.denial())) {
+      if (tally.add(one) == Counted.AS_NEW_FINDING
+          && evidence.dropIfTooOld(one.denial(), one.decision())) {
         return count(hearings, configuration);
       }
     }
-    return tally.commit();
+    return tally.commit(configuration);
   }
 
   private Decided decide(Hearing hearing, Configuration configuration) {
     Denial denial = evidence.decoded(hearing.denial());
     return new Decided(
-        hearing, denial, Triage.decide(denial, evidence.about(denial), configuration));
+        hearing, denial, Triage.decide(denial, evidence.about(hearing, denial), configuration));
   }
 
   // A redelivery may follow a crash between the commit and the send, so only this process's own
@@ -150,21 +189,20 @@ public final class Intake {
   /** One transaction in the making. */
   private final class Tally {
     private final Map<Store.Key, Store.Item> stored;
-    private final Allowance allowance;
+    private final FindingQuota quota;
     private final Instant now;
     private final Map<Store.Key, SeenEvents> seen = new LinkedHashMap<>();
     private final Map<Store.Key, Observation> touched = new LinkedHashMap<>();
     private final Set<Store.Key> changed = new LinkedHashSet<>();
     private final Map<Metric, Long> metrics = new EnumMap<>(Metric.class);
 
-    Tally(Map<Store.Key, Store.Item> stored, Store.Key allowanceKey, Instant now) {
+    Tally(Map<Store.Key, Store.Item> stored, Store.Key quotaKey, Instant now) {
       this.stored = stored;
-      this.allowance = new Allowance(allowanceKey, stored.get(allowanceKey), now);
+      this.quota = new FindingQuota(quotaKey, stored.get(quotaKey), now);
       this.now = now;
     }
 
-    /** Counts the denial unless it has been, and says whether it opens a finding of its own. */
-    boolean add(Decided one) {
+    Counted add(Decided one) {
       SeenEvents events =
           seen.computeIfAbsent(
               SeenEvents.keyOf(one.hearing()), key -> new SeenEvents(key, stored.get(key)));
@@ -172,9 +210,9 @@ public final class Intake {
       if (!events.add(one.hearing())) {
         load(known ? one.decision() : one.overflow());
         note(Metric.DUPLICATE_EVENTS);
-        return false;
+        return Counted.ALREADY;
       }
-      boolean opens = !known && allowance.admit(one.decision());
+      boolean opens = !known && quota.admit(one.decision());
       Decision decision = known || opens ? one.decision() : one.overflow();
       var repeat =
           new Observation(
@@ -187,20 +225,27 @@ public final class Intake {
       if (!known) {
         note(opens ? Metric.NEW_FINDINGS : Metric.FOLDED_DENIALS);
       }
-      return opens;
+      return opens ? Counted.AS_NEW_FINDING : Counted.AS_REPEAT;
     }
 
-    List<Observation> commit() {
+    List<Observation> commit(Configuration configuration) {
       List<Store.Write> writes = new ArrayList<>();
       for (Store.Key key : changed) {
         Observation observation = requireNonNull(touched.get(key));
         boolean unknown = Observation.isUnknown(observation.finding().decision());
-        Instant expires = unknown ? now.plus(UNKNOWN_KEPT) : null;
-        writes.add(Items.put(key, Items.revision(stored.get(key)), observation.toJson(), expires));
+        Instant expires = unknown ? now.plus(ObservationIndex.UNKNOWN_KEPT) : null;
+        Store.Item item = stored.get(key);
+        writes.add(Items.put(key, Items.revision(item), observation.toJson(), expires));
+        writes.addAll(
+            ObservationIndex.rows(
+                item == null ? null : Observation.read(item),
+                observation,
+                Items.revision(item) + 1,
+                observation.deservesCase(configuration)));
       }
       if (!writes.isEmpty()) {
         seen.values().forEach(events -> writes.add(events.write(now)));
-        allowance.write(now).ifPresent(writes::add);
+        quota.write(now).ifPresent(writes::add);
         Conflict.commit(ports.store(), writes);
       }
       metrics.forEach(ports.telemetry()::count);

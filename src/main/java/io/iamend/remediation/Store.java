@@ -2,6 +2,7 @@ package io.iamend.remediation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,11 @@ public interface Store {
 
   /** Removes the item, if it is there. */
   record Delete(Key key) implements Write {}
+
+  /** A time as text of fixed length, which sorts as the time does. */
+  static String sortKey(Instant time) {
+    return time.truncatedTo(ChronoUnit.SECONDS).toString();
+  }
 
   /** Those of the items that exist. */
   Map<Key, Item> getAll(Collection<Key> keys);

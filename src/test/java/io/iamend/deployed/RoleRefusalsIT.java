@@ -3,12 +3,14 @@ package io.iamend.deployed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.iamend.policy.Evaluator;
 import io.iamend.policy.Request;
 import io.iamend.policy.RequestContext;
 import io.iamend.policy.Statement;
 import io.iamend.policy.Truth;
 import io.iamend.sandbox.ResolvedTemplate;
 import io.iamend.testing.Cli;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +29,8 @@ class RoleRefusalsIT {
       ResolvedTemplate.of(
           "template.yaml",
           "WritablePrincipals=" + IAM + "role/*.prod.example.com," + IAM + "user/capa",
-          "RequiredBoundary=" + BOUNDARY);
+          "RequiredBoundary="
+              + String.join(",", BOUNDARY, IAM + "policy/a,b", IAM + "policy/iamend-boundaries/*"));
 
   /** Slack, GitHub and a member account are on, and writes are as wide as they can be. */
   private static final ResolvedTemplate WIDEST =
@@ -85,6 +88,10 @@ class RoleRefusalsIT {
     "iam:PutRolePolicy,    role/nodes.prod.example.com, cluster-boundary, YES",
     "iam:DeleteRolePolicy, role/nodes.prod.example.com, cluster-boundary, YES",
     "iam:PutUserPolicy,    user/capa,                   cluster-boundary, YES",
+    "iam:PutRolePolicy,    role/nodes.prod.example.com, 'a,b',            YES",
+    "iam:PutRolePolicy,    role/nodes.prod.example.com, iamend-boundaries/prod, YES",
+    "iam:PutRolePolicy,    role/nodes.prod.example.com, a,                NO",
+    "iam:PutRolePolicy,    role/nodes.prod.example.com, team/iamend-boundaries/prod, NO",
     "iam:PutRolePolicy,    role/nodes.test.example.com, cluster-boundary, NO",
     "iam:DeleteRolePolicy, role/administrator,          cluster-boundary, NO",
     "iam:PutUserPolicy,    user/administrator,          cluster-boundary, NO",
@@ -108,6 +115,52 @@ class RoleRefusalsIT {
   void theWriterCannotTouchIamendsRolesEvenIfEveryPrincipalIsListed(String action) {
     assertThat(could(WRITER, action, IAM + "role/any-other")).isTrue();
     assertThat(WIDEST.functions()).noneMatch(own -> could(WRITER, action, WIDEST.roleOf(own)));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "iam:CreatePolicy,                  policy/iamend-boundaries/new",
+    "iam:CreatePolicyVersion,           policy/iamend-boundaries/prod",
+    "iam:SetDefaultPolicyVersion,       policy/iamend-boundaries/prod",
+    "iam:PutRolePermissionsBoundary,    role/nodes.prod.example.com",
+    "iam:DeleteUserPermissionsBoundary, user/capa"
+  })
+  void theWriterCannotChangeABoundaryEvenIfSomeoneAllowsItEverything(String action, String target) {
+    List<Statement> statements = new ArrayList<>(FENCED.statementsOf(FENCED.roleOf(WRITER)));
+    statements.add(Statement.allow(List.of("*"), List.of("*"), List.of()));
+
+    assertThat(
+            Evaluator.allows(statements, new Request(action, IAM + target, RequestContext.UNKNOWN)))
+        .isEqualTo(Truth.NO);
+  }
+
+  @Test
+  void aLimitToSomeKeysRefusesARequestThatNamesNone() {
+    List<Statement> limited =
+        WIDEST.functions().stream()
+            .flatMap(function -> WIDEST.statementsOf(WIDEST.roleOf(function)).stream())
+            .filter(statement -> statement.conditions().toString().contains("LeadingKeys"))
+            .toList();
+
+    assertThat(limited)
+        .isNotEmpty()
+        .allMatch(
+            statement ->
+                statement.conditions().stream()
+                    .anyMatch(one -> Evaluator.holds(one, RequestContext.EMPTY) == Truth.NO));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"history", "case", "holds", "control", "closed#retired"})
+  void noRoleCanDeleteTheAuditHistoryOrWhatItIsAbout(String partition) {
+    String ledger = "arn:aws:dynamodb:us-east-1:123456789012:table/" + WIDEST.output("LedgerTable");
+    var request =
+        new Request(
+            "dynamodb:DeleteItem",
+            ledger,
+            RequestContext.UNKNOWN.with("dynamodb:LeadingKeys", partition));
+
+    assertThat(WIDEST.functions()).allMatch(one -> WIDEST.allows(one, request) == Truth.NO);
   }
 
   @Test

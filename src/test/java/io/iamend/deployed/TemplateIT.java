@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
@@ -70,6 +71,7 @@ class TemplateIT {
     "Client.UnauthorizedOperation, true",
     "AuthorizationError, true",
     "Forbidden, true",
+    "Client.AuthFailure.ServiceLinkedRoleCreationNotPermitted, true",
     "Client.DryRunOperation, false",
     "ThrottlingException, false",
     "NoSuchKey, false"
@@ -143,6 +145,57 @@ class TemplateIT {
     assertThat(DEFAULTS.ofType("AWS::Lambda::EventSourceMapping").values())
         .isNotEmpty()
         .allMatch(mapping -> mapping.path("FunctionName").asText().endsWith(":live"));
+  }
+
+  @Test
+  void oldVersionsAreDeletedAndTablesOutliveAllButAFailedCreation() {
+    Map<String, String> policies =
+        Map.of("AWS::Lambda::Version", "Delete", "AWS::DynamoDB::Table", "RetainExceptOnCreate");
+
+    policies.forEach(
+        (type, policy) ->
+            assertThat(DEFAULTS.ofType(type).keySet())
+                .isNotEmpty()
+                .map(
+                    id ->
+                        DEFAULTS.json().path("Resources").path(id).path("DeletionPolicy").asText())
+                .containsOnly(policy));
+  }
+
+  @Test
+  void theDefaultStackCreatesNoFunctionUrl() {
+    assertThat(DEFAULTS.ofType("AWS::Lambda::Url")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "WritablePrincipals, arn:aws:iam::123456789012:role/*.prod.example.com, true",
+    "WritablePrincipals, arn:aws:iam::*:user/capa,                          true",
+    "WritablePrincipals, arn:aws:iam::123456789012:*,                       true",
+    "WritablePrincipals, *,                                                 true",
+    "WritablePrincipals, arn:aws:iam::123456789012:*.prod.example.com,      false",
+    "RequiredBoundary,   arn:aws:iam::*:policy/cluster-boundary,            true",
+    "RequiredBoundary,   'arn:aws:iam::123456789012:policy/a,b',            true",
+    "RequiredBoundary,   arn:aws:iam::*:policy/iamend-boundaries/*,         true",
+    "RequiredBoundary,   'arn:aws:iam::*:policy/a,arn:aws:iam::*:policy/b/*', true",
+    "RequiredBoundary,   arn:aws:iam::*:policy/*,                           false",
+    "RequiredBoundary,   arn:aws:iam::*:policy/A*,                          false",
+    "RequiredBoundary,   'arn:aws:iam::*:policy/a,arn:aws:iam::*:policy/*', false",
+    "RequiredBoundary,   'arn:aws:iam::*:policy/a, arn:aws:iam::*:policy/b', false"
+  })
+  void hubAndSpokeAcceptOnlyValuesThatIamTakesAndThatLimitTheWriter(
+      String parameter, String value, boolean accepted) {
+    for (String file : List.of("template.yaml", "config/spoke.yaml")) {
+      String text = TextFiles.read(Path.of(file));
+      String pattern =
+          text.substring(text.indexOf("\n  " + parameter + ":\n"))
+              .lines()
+              .filter(line -> line.startsWith("    AllowedPattern: "))
+              .findFirst()
+              .orElseThrow()
+              .substring("    AllowedPattern: ".length());
+      assertThat(value.matches(pattern)).as(file).isEqualTo(accepted);
+    }
   }
 
   private static boolean hears(ResolvedTemplate template, JsonNode event) throws Exception {

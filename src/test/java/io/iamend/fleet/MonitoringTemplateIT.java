@@ -27,6 +27,7 @@ class MonitoringTemplateIT {
       ResolvedTemplate.of(
           "template.yaml",
           "EnableCanary=true",
+          "AlertEmail=platform@example.com",
           BUCKETS,
           "SlackSigningSecretArn=arn:aws:secretsmanager:us-east-1:123456789012:secret:s-a1B2c3");
 
@@ -51,6 +52,7 @@ class MonitoringTemplateIT {
                 Metric.BUDGET_EXHAUSTED,
                 Metric.OWN_DENIALS,
                 Metric.CANARIES,
+                Metric.SILENT_SPOKES,
                 Metric.FAILED_WRITES,
                 Metric.FAILED_NOTIFICATIONS));
   }
@@ -77,6 +79,36 @@ class MonitoringTemplateIT {
     assertThat(statement.at("/Condition/ArnLike/aws:SourceArn").asText())
         .isEqualTo("arn:aws:cloudwatch:us-east-1:123456789012:alarm:*");
     assertThat(FULL.properties("Topic").has("KmsMasterKeyId")).isFalse();
+  }
+
+  @Test
+  void theEmailAddressGetsTheIncidentsAndEveryAlarmAndNoMessageForEachFinding() {
+    String topic = FULL.output("IncidentTopicArn");
+
+    assertThat(FULL.ofType("AWS::SNS::Subscription").values())
+        .singleElement()
+        .matches(subscription -> subscription.path("TopicArn").asText().equals(topic));
+    assertThat(FULL.ofType("AWS::CloudWatch::Alarm").values())
+        .allMatch(alarm -> Json.strings(alarm.path("AlarmActions")).contains(topic));
+    assertThat(
+            FULL.properties("IncidentTopicPolicy")
+                .toString()
+                .replace(topic, FULL.output("TopicArn")))
+        .isEqualTo(FULL.properties("TopicPolicy").toString());
+  }
+
+  @Test
+  void everyFunctionIsCalledAtLeastDailySoThatLambdaKeepsItsSnapshot() {
+    List<String> called =
+        FULL.ofType("AWS::Events::Rule").values().stream()
+            .filter(
+                r -> r.path("ScheduleExpression").asText().matches("rate.(1 day|\\d\\d minutes)."))
+            .map(rule -> rule.at("/Targets/0/Arn").asText().replaceAll(".*-", ""))
+            .toList();
+
+    assertThat(called)
+        .containsExactlyInAnyOrderElementsOf(
+            FULL.functions().stream().map(f -> f + ":live").toList());
   }
 
   @Test
@@ -146,7 +178,7 @@ class MonitoringTemplateIT {
           .allMatch(name -> deploying.contains("`" + name + "`"));
     }
     assertThat(FULL.ofType("AWS::CloudWatch::Alarm").keySet()).allMatch(operating::contains);
-    String events = TextFiles.read(Path.of("docs/events.md"));
+    String events = TextFiles.read(Path.of("docs/channels.md"));
     assertThat(emitted(Metric.values()))
         .allMatch(metric -> events.contains("`" + metric.split(" ", -1)[1] + "`"));
   }

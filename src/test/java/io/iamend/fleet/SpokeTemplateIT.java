@@ -33,7 +33,8 @@ class SpokeTemplateIT {
   private static final String DOCTOR = IAM + "role/iamend/iamend-doctor";
   private static final String WRITABLE =
       "WritablePrincipals=arn:aws:iam::*:role/*.example.com,arn:aws:iam::*:role/iamend/*";
-  private static final String BOUNDARY = "RequiredBoundary=arn:aws:iam::*:policy/boundary";
+  private static final String BOUNDARY =
+      "RequiredBoundary=arn:aws:iam::*:policy/boundary,arn:aws:iam::*:policy/iamend-boundaries/*";
   private static final String CLOUDTRAIL = "AWS API Call via CloudTrail";
 
   private static final ResolvedTemplate SPOKE =
@@ -55,7 +56,14 @@ class SpokeTemplateIT {
   @Test
   void everyOtherRegionOnlyForwardsSoNoRoleNameCollides() {
     for (String account : List.of(Sandbox.ACCOUNT, MEMBER)) {
-      assertThat(resources(account, "eu-west-1")).containsOnly("ForwardRule", "ForwardRole");
+      assertThat(resources(account, "eu-west-1"))
+          .containsOnly(
+              "ForwardRule",
+              "ForwardRole",
+              "CanaryRole",
+              "CanaryFunction",
+              "CanarySchedule",
+              "CanaryPermission");
     }
     // The resolver's form of a name that CloudFormation generates.
     assertThat(SPOKE.properties("ForwardRole").path("RoleName").asText()).endsWith("-ForwardRole");
@@ -64,11 +72,19 @@ class SpokeTemplateIT {
   @Test
   void byDefaultAMemberCanOnlyBeRead() {
     assertThat(Spokes.resolve(MEMBER, HUB_REGION).ofType("AWS::IAM::Role"))
-        .containsOnlyKeys("ForwardRole", "ReaderRole");
+        .containsOnlyKeys("ForwardRole", "ReaderRole", "CanaryRole");
     for (String role : List.of(READER, DOCTOR)) {
       assertThat(actions(SPOKE.statementsOf(role)))
           .allMatch(action -> action.matches("[a-z]+:(Get|List|Describe|Decode)\\w+"));
     }
+  }
+
+  @Test
+  void theCanaryHoldsNothingAndHasThePathThatTheHubKnowsItBy() {
+    String role = SPOKE.roleOf("CanaryFunction");
+
+    assertThat(SPOKE.statementsOf(role)).isEmpty();
+    assertThat(role).startsWith(IAM + "role/iamend/canary/spoke/");
   }
 
   @Test
@@ -119,6 +135,7 @@ class SpokeTemplateIT {
   @CsvSource({
     "iam:PutRolePolicy,    role/nodes.example.com,    boundary, YES",
     "iam:DeleteRolePolicy, role/nodes.example.com,    boundary, YES",
+    "iam:PutRolePolicy,    role/nodes.example.com,    iamend-boundaries/dev, YES",
     "iam:PutRolePolicy,    role/nodes.example.com,    another,  NO",
     "iam:PutRolePolicy,    role/nodes.example.com,            , NO",
     "iam:PutRolePolicy,    role/administrator,        boundary, NO",
@@ -146,7 +163,7 @@ class SpokeTemplateIT {
     assertThat(actions(SPOKE.statementsOf(READER)))
         .containsExactlyInAnyOrderElementsOf(
             actions(HUB.statementsOf(HUB.roleOf("TriageFunction"))).stream()
-                .filter(action -> action.matches("iam:.*|sts:Decode.*"))
+                .filter(action -> action.matches("(iam|eks):.*|sts:Decode.*"))
                 .toList());
   }
 

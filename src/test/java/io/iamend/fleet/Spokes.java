@@ -6,6 +6,7 @@ import io.iamend.aws.AwsClients;
 import io.iamend.sandbox.ResolvedTemplate;
 import io.iamend.sandbox.Sandbox;
 import io.iamend.text.Json;
+import java.util.List;
 import java.util.stream.Stream;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
@@ -32,7 +33,10 @@ final class Spokes {
 
   static void deploy(Sandbox sandbox, String account, String region, String... parameters) {
     ObjectNode template = Json.object();
-    JsonNode resources = resolve(account, region, parameters).json().path("Resources");
+    ObjectNode resources =
+        (ObjectNode) resolve(account, region, parameters).json().path("Resources");
+    // The emulator cannot run the canary.
+    resources.remove(List.of("CanaryRole", "CanaryFunction", "CanarySchedule", "CanaryPermission"));
     resources.forEach(resource -> ((ObjectNode) resource).remove("Condition"));
     // moto would store a role's documents in Python's notation.
     for (JsonNode role : resources.findParents("AssumeRolePolicyDocument")) {

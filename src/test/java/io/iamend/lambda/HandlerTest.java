@@ -55,6 +55,20 @@ class HandlerTest {
     assertThat(log.toString(UTF_8)).isEmpty();
   }
 
+  @ParameterizedTest(name = "handler {index}")
+  @MethodSource("handlers")
+  void theDailyCallThatKeepsASnapshotDoesNothing(Function<Wiring, JsonHandler> create)
+      throws IOException {
+    var call = new ByteArrayInputStream("{\"keepSnapshot\": true}".getBytes(UTF_8));
+    var answer = new ByteArrayOutputStream();
+
+    create.apply(wiring(aws.clients(), "absent.yaml")).handleRequest(call, answer, null);
+
+    assertThat(answer.toString(UTF_8)).isEqualTo("{}");
+    assertThat(aws.calls).isEmpty();
+    assertThat(log.toString(UTF_8)).isEmpty();
+  }
+
   @Test
   void aMalformedMessageBecomesADeadLetterWithoutFailingItsBatch() throws IOException {
     JsonNode answer = triage("config/iamend.yaml", Priming.sqsEvent("{not json"));
@@ -119,6 +133,7 @@ class HandlerTest {
             "STACK",
             "STACK_ID",
             "TOPIC",
+            "INCIDENT_TOPIC",
             "FINDINGS_TABLE",
             "LEDGER_TABLE",
             "OUTBOX_TABLE",

@@ -29,7 +29,7 @@ class StartUpTest {
   @TempDir Path directory;
 
   @Test
-  void theHeadStartHasReadTheConfigurationWhenItReturns() throws IOException {
+  void theParallelStartHasReadTheConfigurationWhenItReturns() throws IOException {
     Path file = Files.writeString(directory.resolve("iamend.yaml"), "version: 1\n");
 
     Supplier<Configuration> configuration = startWith(file);
@@ -39,10 +39,10 @@ class StartUpTest {
   }
 
   @Test
-  void theHeadStartGoesAllTheWayToAPatch() {
+  void theParallelStartGoesAllTheWayToAPatch() {
     Configuration configuration = new ShippedConfiguration("config/iamend.yaml").get();
 
-    assertThat(HeadStart.decideOnce(configuration).at("/patch/Statement")).isNotEmpty();
+    assertThat(ParallelStart.decideOnce(configuration).at("/patch/Statement")).isNotEmpty();
   }
 
   @Test
@@ -54,6 +54,11 @@ class StartUpTest {
     assertThatThrownBy(configuration::get)
         .isInstanceOf(InputException.class)
         .hasMessageContaining("scope");
+  }
+
+  @Test
+  void primingStartsATlsHandshakeInMemory() {
+    assertThat(TlsPriming.run()).isGreaterThan(100);
   }
 
   // Lambda keeps SecureRandom unique across restores, and no other generator.
@@ -79,6 +84,6 @@ class StartUpTest {
   }
 
   private static Supplier<Configuration> startWith(Path file) {
-    return HeadStart.beside(new ShippedConfiguration(file.toString()), Function.identity());
+    return ParallelStart.beside(new ShippedConfiguration(file.toString()), Function.identity());
   }
 }

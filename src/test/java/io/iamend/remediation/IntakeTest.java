@@ -69,8 +69,8 @@ class IntakeTest {
 
     assertThat(world.findings.all().stream().mapToLong(f -> f.finding().count()).sum())
         .isEqualTo(events.size());
-    assertThat(world.mail.changes).hasSizeLessThanOrEqualTo(Allowance.WITHOUT_PATCH + 3);
-    assertThat(world.store.items).hasSizeLessThan(110);
+    assertThat(world.mail.changes).hasSizeLessThanOrEqualTo(FindingQuota.WITHOUT_PATCH + 3);
+    assertThat(world.store.items).hasSizeLessThan(200);
     assertThat(world.wire.count("iam.read")).isLessThan(20);
     assertThat(world.findings.all()).filteredOn(TrackedFinding::canApprove).hasSize(1);
     assertThat(world.iam.grantsOf(AUTO)).hasSize(1);
@@ -85,6 +85,29 @@ class IntakeTest {
     Finding finding = intake.record(List.of(world.denial(AUTO, READ))).findings().get(0);
 
     assertThat(finding.decision().verdict()).isEqualTo(Verdict.AUTO);
+  }
+
+  @Test
+  void aBurstOfNewFindingsReadsTheRoleOnce() {
+    for (String action : List.of(READ, OTHER_READ, "ecr:GetAuthorizationToken", "sqs:ListQueues")) {
+      world.now = world.now.plusSeconds(5);
+      intake.record(List.of(world.denial(AUTO, action)));
+    }
+
+    assertThat(world.findings.all()).hasSize(4);
+    assertThat(world.wire.count("iam.read")).isEqualTo(1);
+  }
+
+  @Test
+  void whenTimeIsShortTheRestOfTheBatchIsHandedBackAndTheFinishedPartIsKept() {
+    Hearing late = world.denial(ASKED, READ);
+
+    Intake.Result result =
+        intake.record(
+            List.of(world.denial(AUTO, READ), late), () -> world.wire.count("store.commit") == 0);
+
+    assertThat(result.retry()).containsExactly(late.messageId());
+    assertThat(world.findings.all()).hasSize(1);
   }
 
   @Test

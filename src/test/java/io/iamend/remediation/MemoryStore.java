@@ -7,15 +7,18 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A store with DynamoDB's rules for transactions and item sizes. */
 final class MemoryStore implements Store {
-  final Map<Key, Item> items =
+  final NavigableMap<Key, Item> items =
       new TreeMap<>(
           Comparator.comparing(Key::table).thenComparing(Key::partition).thenComparing(Key::sort));
+  long itemsRead;
   private final Wire wire;
 
   MemoryStore(Wire wire) {
@@ -29,7 +32,8 @@ final class MemoryStore implements Store {
         () ->
             keys.stream()
                 .filter(items::containsKey)
-                .collect(Collectors.toMap(Function.identity(), items::get)));
+                .distinct()
+                .collect(Collectors.toMap(Function.identity(), key -> counted(items.get(key)))));
   }
 
   @Override
@@ -41,7 +45,23 @@ final class MemoryStore implements Store {
                 .filter(item -> item.key().table() == table)
                 .filter(item -> item.key().partition().equals(partition))
                 .filter(item -> item.key().sort().startsWith(prefix))
+                .map(this::counted)
                 .toList());
+  }
+
+  @Override
+  public Stream<Item> range(Table table, String partition, String first, String last) {
+    var from = new Key(table, partition, first);
+    var to = new Key(table, partition, last);
+    return wire
+        .call("store.list", () -> List.copyOf(items.subMap(from, true, to, true).values()))
+        .stream()
+        .map(this::counted);
+  }
+
+  private Item counted(Item item) {
+    itemsRead++;
+    return item;
   }
 
   @Override

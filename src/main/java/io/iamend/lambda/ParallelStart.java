@@ -19,15 +19,16 @@ import java.util.function.Supplier;
  * Shortens a start without SnapStart. Building the SDK's clients keeps one core busy, so another
  * reads the configuration and decides a made-up denial, which loads the catalog and the classes.
  */
-final class HeadStart {
-  private HeadStart() {}
+final class ParallelStart {
+  private ParallelStart() {}
 
   /** The second thread has finished its work when this returns. */
   static <T> T beside(
       Supplier<Configuration> configuration, Function<Supplier<Configuration>, T> build) {
     var decided =
         CompletableFuture.runAsync(
-            () -> decideOnce(configuration.get()), work -> new Thread(work, "head-start").start());
+            () -> decideOnce(configuration.get()),
+            work -> new Thread(work, "parallel-start").start());
     T built = build.apply(configuration);
     // Whatever failed there, such as a bad configuration, fails an event too, which reports it.
     decided.exceptionally(failure -> null).join();
@@ -36,7 +37,7 @@ final class HeadStart {
 
   static JsonNode decideOnce(Configuration configuration) {
     String event = Json.compact(Priming.denial("000000000000", "us-east-1", Instant.EPOCH));
-    Denial denial = Hearing.read("head-start", Json.parse(event)).orElseThrow().denial();
+    Denial denial = Hearing.read("parallel-start", Json.parse(event)).orElseThrow().denial();
     Decision decision = Triage.decide(denial, Evidence.NONE, configuration);
     return FindingJson.write(Finding.of(decision, denial));
   }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * How many new findings one source has opened today. A pod can invent any number of names, so each
  * kind of finding has its own limit, and junk of one kind cannot crowd out another.
  */
-final class Allowance {
+final class FindingQuota {
   static final int WITHOUT_PATCH = 20;
   static final int PER_PATCHED_ACTION = 10;
   private static final int PER_PATCHED_VERDICT = 50;
@@ -32,7 +32,7 @@ final class Allowance {
   private final ObjectNode used;
   private boolean changed;
 
-  Allowance(Store.Key key, Store.@Nullable Item item, Instant now) {
+  FindingQuota(Store.Key key, Store.@Nullable Item item, Instant now) {
     this.key = key;
     this.revision = Items.revision(item);
     this.day = LocalDate.ofInstant(now, ZoneOffset.UTC).toString();
@@ -67,7 +67,7 @@ final class Allowance {
         : Optional.empty();
   }
 
-  /** The one finding that counts whatever a source is denied past its allowance. */
+  /** The one finding that counts whatever a source is denied past its quota. */
   static Decision overflow(Hearing hearing, Decision refused) {
     boolean named = hearing.denial().caller() instanceof Caller.Iam;
     boolean known = named && !Observation.isUnknown(refused);
