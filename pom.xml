@@ -21,6 +21,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <lambda.jar.phase>package</lambda.jar.phase>
+    <!-- Set it to false for a quicker build, whose Lambda jar also holds the CLI's classes. -->
+    <lambda.jar.minimize>true</lambda.jar.minimize>
     <!-- The configuration that ships in the Lambda jar. -->
     <iamend.config>config/iamend.yaml</iamend.config>
   </properties>
@@ -364,6 +366,41 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/iamend-lambda.jar</outputFile>
+              <!-- Of iamend's classes, the jar keeps those that a handler reaches. LambdaJarIT checks it. -->
+              <minimizeJar>${lambda.jar.minimize}</minimizeJar>
+              <entryPoints>
+                <entryPoint>io.iamend.lambda.ApprovalHandler</entryPoint>
+                <entryPoint>io.iamend.lambda.CanaryHandler</entryPoint>
+                <entryPoint>io.iamend.lambda.NotifierHandler</entryPoint>
+                <entryPoint>io.iamend.lambda.SlackClickHandler</entryPoint>
+                <entryPoint>io.iamend.lambda.SlackRequestHandler</entryPoint>
+                <entryPoint>io.iamend.lambda.SweepHandler</entryPoint>
+                <entryPoint>io.iamend.lambda.TriageHandler</entryPoint>
+                <entryPoint>io.iamend.lambda.WriterHandler</entryPoint>
+              </entryPoints>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>io.iamend:*</artifact>
+                  <excludes><exclude>**/package-info.class</exclude></excludes>
+                </filter>
+                <!-- Libraries load classes by name, so they stay whole. -->
+                <filter>
+                  <artifact>software.*:*</artifact>
+                  <includes><include>**</include></includes>
+                </filter>
+                <filter>
+                  <artifact>com.*:*</artifact>
+                  <includes><include>**</include></includes>
+                </filter>
+                <filter>
+                  <artifact>org.*:*</artifact>
+                  <includes><include>**</include></includes>
+                </filter>
+                <filter>
+                  <artifact>joda-time:*</artifact>
+                  <includes><include>**</include></includes>
+                </filter>
+              </filters>
               <artifactSet>
                 <excludes>
                   <exclude>info.picocli:*</exclude>
@@ -388,6 +425,27 @@
                   <file>${iamend.config}</file>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <id>archive</id>
+            <phase>${lambda.jar.phase}</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/archive.xml</descriptor>
+              </descriptors>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
           </execution>
         </executions>
