@@ -3,7 +3,6 @@ package io.iamend.triage;
 import io.iamend.policy.Condition;
 import io.iamend.policy.Coverage;
 import io.iamend.policy.Evaluator;
-import io.iamend.policy.Glob;
 import io.iamend.policy.NamedPolicy;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PrincipalPolicies;
@@ -77,25 +76,6 @@ final class CurrentPolicies {
     return !find(Effect.ALLOW, s -> !s.conditions().isEmpty() && mayName(s)).isEmpty();
   }
 
-  /**
-   * Whether the patch allows outright, on a sibling or another resource, what a condition limits.
-   */
-  boolean loseAConditionTo(PolicyDocument patch) {
-    List<Statement> held = policies.statements();
-    return patch.statements().stream()
-        .filter(added -> !Coverage.covers(held, added))
-        .anyMatch(added -> !find(Effect.ALLOW, own -> isOutweighed(own, added)).isEmpty());
-  }
-
-  private static boolean isOutweighed(Statement own, Statement added) {
-    return added.actions().stream().anyMatch(own::appliesTo)
-        && (own.notResource()
-            || own.resources().stream()
-                .anyMatch(mine -> added.resources().stream().anyMatch(r -> Glob.overlaps(mine, r))))
-        && own.conditions().stream()
-            .anyMatch(test -> added.conditions().stream().noneMatch(kept -> kept.implies(test)));
-  }
-
   private boolean mayName(Statement statement) {
     return Evaluator.matchesTarget(statement, request) != Truth.NO;
   }
@@ -127,7 +107,8 @@ final class CurrentPolicies {
           "If the policy changed after the denial, retry. Otherwise look at the organization's"
               + " policies, a session policy, a VPC endpoint's policy and the resource's own.");
     }
-    return Blockers.blocked(
+    return new Refusal(
+        Verdict.BLOCKED,
         Reason.CONDITION_FAILED,
         "Policy %s already allows this action on this resource, under a condition that %s: %s."
             .formatted(
@@ -135,7 +116,8 @@ final class CurrentPolicies {
                 failed.isEmpty() ? "probably failed" : "failed",
                 Refusals.list(suspects.stream().map(Condition::toString))),
         "Make the request or the resource meet the condition, for instance by restoring a tag."
-            + " iamend never removes a condition; `iamend check` shows whether upstream's differs.");
+            + " iamend never removes a condition; `iamend check` shows whether upstream's differs.",
+        suspects);
   }
 
   private List<Condition> conditionsThatAre(Truth truth, Held held) {

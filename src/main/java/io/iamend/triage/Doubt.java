@@ -8,6 +8,7 @@ enum Doubt implements Coded {
   PRINCIPAL_UNNAMED(Verdict.SUGGEST, "the text does not name the principal in full"),
   CLUSTER_UNKNOWN(Verdict.SUGGEST, "the principal's cluster is not known"),
   CAPA_OWNED_ROLE(Verdict.SUGGEST, "an inline policy would stop CAPA from deleting this EKS role"),
+  EVIDENCE_DISAGREES(Verdict.APPROVAL, "the evidence about its profile or cluster disagrees"),
   SENSITIVE(Verdict.APPROVAL, "the permission is sensitive"),
   OPERATOR_PROFILE(Verdict.APPROVAL, "the kops operator is never patched automatically"),
   UPSTREAM_GAP(Verdict.APPROVAL, "upstream's own policy omits it"),
@@ -18,6 +19,7 @@ enum Doubt implements Coded {
   FEATURE_NOT_DECLARED(Verdict.APPROVAL, "its feature is not declared for the principal"),
   CAUSE_UNPROVEN(Verdict.APPROVAL, "neither the denial nor the policies prove a missing Allow"),
   OVERRIDES_CONDITION(Verdict.APPROVAL, "it would outweigh a condition in a current policy"),
+  OVERRIDES_LIMIT(Verdict.APPROVAL, "it would lift a limit in a current policy"),
   POLICIES_UNREAD(Verdict.APPROVAL, "it has a condition, and the current policies were not read");
 
   private final Verdict ceiling;

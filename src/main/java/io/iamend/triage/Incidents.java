@@ -1,22 +1,26 @@
 package io.iamend.triage;
 
 import io.iamend.config.Configuration;
-import io.iamend.config.Terms;
-import io.iamend.policy.PolicyDocument;
-import io.iamend.policy.PrincipalArn;
 import io.iamend.text.Internal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
-/** Groups one principal's findings into incidents. It is a pure function, like {@link Triage}. */
+/**
+ * Groups one principal's findings into incidents. Like {@link Triage} it is a pure function, so the
+ * CLI and the stack show the same incident, and the writer can compute its patch again.
+ *
+ * <p>Say that a control plane holds kops 1.26's policy, its release is declared as 1.34.3, and five
+ * actions have been denied. All five findings have the diagnosis {@code outdated-policy}, so they
+ * make one incident. Its patch is the {@link WholeGap} between the two releases, which a sixth
+ * denial does not change. Its denied-only patch merges the five findings' own patches.
+ */
 @Internal
 public final class Incidents {
   private Incidents() {}
 
-  /** The incidents, in the order of their first findings. */
+  /** The incidents, in the order of their first findings; {@code evidence} is the principal's. */
   public static List<Incident> of(List<Finding> findings, Evidence evidence, Configuration config) {
     Map<String, List<Finding>> groups = new LinkedHashMap<>();
     for (Finding finding : findings) {
@@ -24,47 +28,8 @@ public final class Incidents {
           .computeIfAbsent(Incident.idOf(finding.decision()), id -> new ArrayList<>())
           .add(finding);
     }
-    return groups.values().stream().map(group -> deniedOnly(group, config)).toList();
-  }
-
-  private static Incident deniedOnly(List<Finding> findings, Configuration config) {
-    List<Decision> decisions = findings.stream().map(Finding::decision).toList();
-    Decision first = decisions.get(0);
-    Patch patch = first.patch();
-    var document =
-        PolicyDocument.merging(
-            decisions.stream()
-                .flatMap(one -> Stream.ofNullable(one.patch()))
-                .flatMap(one -> one.document().statements().stream())
-                .toList());
-    String scope =
-        PrincipalArn.parse(String.valueOf(first.principal()))
-            .filter(arn -> decisions.stream().allMatch(one -> one.scope() != null))
-            .flatMap(arn -> config.termsFor(arn, document.actions()))
-            .map(Terms::name)
-            .orElse(null);
-    Incident.Offer offer =
-        patch == null
-            ? null
-            : new Incident.Offer(
-                document, scope == null ? Verdict.SUGGEST : Verdict.APPROVAL, scope);
-    return new Incident(
-        Incident.idOf(first),
-        first.principal(),
-        first.profile(),
-        first.cluster(),
-        first.diagnoses().stream().findFirst().orElse(null),
-        offer == null ? first.verdict() : offer.verdict(),
-        first.advice().why(),
-        first.advice().nextStep(),
-        first.advice().notes(),
-        findings.stream().map(Finding::id).sorted().toList(),
-        offer,
-        offer,
-        document.actions().stream()
-            .map(action -> new Incident.ListedPermission(action, "", true, true))
-            .toList(),
-        patch == null ? null : patch.lastingFix(),
-        null);
+    return groups.values().stream()
+        .map(group -> new IncidentDraft(group, evidence, config).build())
+        .toList();
   }
 }

@@ -2,39 +2,86 @@ package io.iamend.triage;
 
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Release;
-import io.iamend.catalog.Tool;
+import io.iamend.catalog.ToolFacts;
 import io.iamend.catalog.Variable;
+import io.iamend.compare.Baseline;
+import io.iamend.compare.OperatorLimits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The wording for a finding that has a patch. */
 record PatchAdvice(
-    String action, Subject subject, Draft draft, @Nullable Release since, List<Doubt> doubts) {
+    String action,
+    ReleaseStanding standing,
+    PatchDraft draft,
+    @Nullable Release since,
+    List<Doubt> doubts,
+    List<OperatorLimits.Limit> limits) {
+  static final String SENSITIVE =
+      "Sensitive: never applied without a person, whatever a scope says.";
+  static final String UNDECLARED_FEATURE =
+      "Only a cluster that uses the feature needs this. If yours does, add it to `features`.";
 
   Decision.Advice write(Verdict verdict, @Nullable String scope) {
-    List<String> notes = new ArrayList<>();
-    doubts.stream().map(this::note).filter(Objects::nonNull).forEach(notes::add);
     List<String> siblings =
         draft.document().actions().stream().filter(name -> !name.equals(action)).toList();
-    if (!siblings.isEmpty()) {
-      notes.add("The patch includes what would fail next: " + String.join(", ", siblings) + ".");
+    String next =
+        siblings.isEmpty()
+            ? ""
+            : " The patch includes what would fail next: " + String.join(", ", siblings) + ".";
+    return new Decision.Advice(why() + next, nextStep(verdict, scope), notes(), List.of());
+  }
+
+  /**
+   * A finding with seven notes has none that is read. So it gets each warning that an approver must
+   * see, of which there is seldom more than one, and failing those the most useful of the others.
+   */
+  private List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    standing.principal().disagreement().ifPresent(notes::add);
+    if (!limits.isEmpty()) {
+      notes.add(
+          "This patch lifts a limit that was set on purpose: %s."
+              .formatted(limits.stream().map(Object::toString).collect(Collectors.joining("; "))));
     }
-    return new Decision.Advice(why(), nextStep(verdict, scope), notes, List.of());
+    notesOn(Doubt.BORROWED_VALUE, Doubt.DROPPED_UPSTREAM).forEach(notes::add);
+    standing.releaseWarning().ifPresent(notes::add);
+    return notes.isEmpty()
+        ? notesOn(
+                Doubt.CLUSTER_UNKNOWN,
+                Doubt.PRINCIPAL_RECREATED,
+                Doubt.FEATURE_NOT_DECLARED,
+                Doubt.POLICIES_UNREAD,
+                Doubt.SENSITIVE,
+                Doubt.CAUSE_UNPROVEN)
+            .limit(1)
+            .toList()
+        : notes;
+  }
+
+  private Stream<String> notesOn(Doubt... kinds) {
+    return Stream.of(kinds).filter(doubts::contains).map(this::note).filter(Objects::nonNull);
   }
 
   private String why() {
-    String profile = subject.profile().name();
+    RecognisedPrincipal principal = standing.principal();
+    String profile = principal.profile().name();
     if (doubts.contains(Doubt.UPSTREAM_GAP)) {
       return "Upstream calls %s as %s, but its own policy omits it.".formatted(action, profile);
     }
+    ToolFacts facts = principal.profile().tool().facts();
     if (since == null) {
-      return "The configuration gives %s %s, and the call was denied.".formatted(profile, action);
+      String giver =
+          Baseline.isUpstreams(draft.permissions().get(0))
+              ? facts.title(profile)
+              : "The configuration";
+      return "%s gives %s %s, and the call was denied.".formatted(giver, profile, action);
     }
-    String tool = subject.profile().tool() == Tool.CAPA ? "CAPA v" : "kops ";
-    Release release = subject.release();
+    Release release = standing.release();
     String upgrade =
         release != null && release.isBefore(since)
             ? " This principal's release, %s, is older, so an upgrade brings it.".formatted(release)
@@ -45,8 +92,8 @@ record PatchAdvice(
         own.stream().anyMatch(form -> form.features().isEmpty())
             ? ""
             : " for " + Refusals.list(own.stream().flatMap(form -> form.features().stream()));
-    return "%s needs %s%s. %s%s is the earliest release known to have it.%s"
-        .formatted(profile, action, feature, tool, since, upgrade);
+    return "%s needs %s%s. %s is the earliest release known to have it.%s"
+        .formatted(profile, action, feature, facts.releaseName(profile, since), upgrade);
   }
 
   private String nextStep(Verdict verdict, @Nullable String scope) {
@@ -70,7 +117,7 @@ record PatchAdvice(
 
   private @Nullable String note(Doubt doubt) {
     return switch (doubt) {
-      case SENSITIVE -> "Sensitive: never applied without a person, whatever a scope says.";
+      case SENSITIVE -> SENSITIVE;
       case BORROWED_VALUE ->
           "Borrowed from the event, which the caller controls: %s. Check it, or declare it in the configuration."
               .formatted(Refusals.list(draft.borrowed().stream().map(this::describe)));
@@ -86,13 +133,10 @@ record PatchAdvice(
                       draft.permissions().stream()
                           .flatMap(form -> Stream.ofNullable(form.provenance().droppedIn()))
                           .map(Release::toString)));
-      case FEATURE_NOT_DECLARED ->
-          "Only a cluster that uses the feature needs this. If yours does, add it to `features`.";
+      case FEATURE_NOT_DECLARED -> UNDECLARED_FEATURE;
       case CAUSE_UNPROVEN ->
           "The denial does not prove a missing Allow: a condition, an SCP or a boundary can read"
               + " the same.";
-      case OVERRIDES_CONDITION ->
-          "A current policy allows part of this patch only under a condition, which the patch lacks.";
       case POLICIES_UNREAD ->
           "If the principal already has this statement, its condition is what failed; --policy or"
               + " --live tells.";

@@ -19,8 +19,9 @@ final class Refusals {
 
   private Refusals() {}
 
-  static Refusal actionNotInProfile(Subject subject, String action, List<String> holders) {
-    String profile = subject.profile().name();
+  static Refusal actionNotInProfile(
+      RecognisedPrincipal principal, String action, List<String> holders) {
+    String profile = principal.profile().name();
     boolean onInstance =
         List.of("node", "control-plane", "apiserver").stream().anyMatch(profile::endsWith);
     String next =
@@ -38,7 +39,7 @@ final class Refusals {
   }
 
   static Refusal resourceNotInProfile(
-      Subject subject, String action, List<Permission> forms, Values values) {
+      RecognisedPrincipal principal, String action, List<Permission> forms, PatchVariables values) {
     Stream<String> resources =
         forms.stream()
             .sorted(Comparator.comparing(form -> form.provenance().droppedIn() != null))
@@ -47,14 +48,14 @@ final class Refusals {
         Verdict.UNEXPECTED,
         Reason.RESOURCE_NOT_IN_PROFILE,
         "%s holds %s, but not on this resource. It is limited to %s."
-            .formatted(subject.profile().name(), action, list(resources)),
+            .formatted(principal.profile().name(), action, list(resources)),
         "Find what asked for this resource: often a pod that uses the instance's role. If the"
             + " resource is the cluster's own, check the principal's `cluster` and `stateStore` in"
             + " the configuration; if nothing explains it, treat it as a security incident.");
   }
 
   static Refusal outsideConditions(
-      Subject subject, String action, List<Permission> forms, Values values) {
+      RecognisedPrincipal principal, String action, List<Permission> forms, PatchVariables values) {
     Stream<String> conditions =
         forms.stream()
             .flatMap(form -> form.partlyBound(values.all()).conditions().stream())
@@ -63,24 +64,25 @@ final class Refusals {
         Verdict.UNEXPECTED,
         Reason.OUTSIDE_CONDITIONS,
         "%s holds %s only under conditions that this request does not meet: %s."
-            .formatted(subject.profile().name(), action, list(conditions)),
+            .formatted(principal.profile().name(), action, list(conditions)),
         "Fix the request, such as the tags or the cluster name that the controller is given.");
   }
 
-  static Refusal featureNotEnabled(Subject subject, String action, List<Permission> forms) {
+  static Refusal featureNotEnabled(
+      RecognisedPrincipal principal, String action, List<Permission> forms) {
     return new Refusal(
         Verdict.UNEXPECTED,
         Reason.FEATURE_NOT_ENABLED,
         "%s gets %s on this resource only with a feature that is not declared for it: %s."
             .formatted(
-                subject.profile().name(),
+                principal.profile().name(),
                 action,
                 list(forms.stream().flatMap(form -> form.features().stream()))),
         "If the cluster uses that feature, add it to the principal's `features` in the"
             + " configuration. Otherwise find what made the call.");
   }
 
-  static Refusal dropped(Subject subject, String action, List<Permission> forms) {
+  static Refusal dropped(RecognisedPrincipal principal, String action, List<Permission> forms) {
     Release droppedIn =
         forms.stream()
             .flatMap(form -> Stream.ofNullable(form.provenance().droppedIn()))
@@ -90,7 +92,7 @@ final class Refusals {
         Verdict.UNEXPECTED,
         Reason.DROPPED_BY_RELEASE,
         "Upstream took this grant of %s from %s by %s, and the principal is declared at %s."
-            .formatted(action, subject.profile().name(), droppedIn, subject.release()),
+            .formatted(action, principal.profile().name(), droppedIn, principal.release()),
         "Find what made the call: perhaps a component left from before the upgrade. If the cluster"
             + " runs an older release, correct `release` in the configuration.");
   }

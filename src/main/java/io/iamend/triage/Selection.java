@@ -6,5 +6,5 @@ import java.util.List;
 /** What the catalog has to offer for one denial. */
 sealed interface Selection permits Selection.Forms, Refusal {
   /** The forms of the grant to use, narrowed to the denied action. */
-  record Forms(List<Permission> permissions, Values values) implements Selection {}
+  record Forms(List<Permission> permissions, PatchVariables values) implements Selection {}
 }

@@ -7,6 +7,7 @@ import io.iamend.catalog.Release;
 import io.iamend.catalog.Variable;
 import io.iamend.config.Configuration;
 import io.iamend.config.Scope;
+import io.iamend.config.Terms;
 import io.iamend.denial.Caller;
 import io.iamend.denial.Denial;
 import io.iamend.policy.PolicyDocument;
@@ -21,29 +22,35 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The decision. It asks three questions in turn: can an Allow fix this, should this principal hold
- * the permission, and may a scope apply the patch?
+ * Decides what to do about one denial. It is a pure function of the denial, what IAM says about the
+ * principal, and the configuration, so the CLI and the stack always agree.
+ *
+ * <p>It asks three questions in turn. Can an Allow fix this? {@link Blockers} and {@link
+ * CurrentPolicies} answer that. Should this principal hold the permission? {@link
+ * PermissionSelector} looks for it in the catalog, which is the only source of a patch. May a scope
+ * apply the patch without a person? Only if none of the {@link Doubts} holds. The decision then
+ * gets its diagnoses, by which {@link Incidents} groups it with the principal's other findings.
  */
 public final class Triage {
   private final Denial denial;
   private final Evidence evidence;
   private final Configuration config;
   private final @Nullable PrincipalArn arn;
-  private final @Nullable Subject subject;
+  private final @Nullable RecognisedPrincipal principal;
   private final @Nullable String action;
 
   private Triage(Denial denial, Evidence evidence, Configuration config) {
     this.denial = denial;
     this.evidence = evidence;
     this.config = config;
-    this.arn = Subject.arnOf(denial, evidence);
+    this.arn = RecognisedPrincipal.arnOf(denial, evidence);
     String named = denial.action();
     this.action =
         named == null
             ? null
             : ActionReference.find(named).map(ActionReference.Action::name).orElse(named);
-    this.subject =
-        Subject.recognise(denial, evidence, config).filter(this::isCredible).orElse(null);
+    this.principal =
+        RecognisedPrincipal.of(denial, evidence, config).filter(this::isCredible).orElse(null);
   }
 
   /** A pure function, so that the CLI, the triage function and the writer all agree. */
@@ -62,39 +69,43 @@ public final class Triage {
     if (action == null) {
       return refuse(Refusals.actionUnknown(denial));
     }
-    if (subject == null) {
+    if (principal == null) {
       return refuse(
           arn == null
               ? Refusals.principalUnknown(denial, holders())
               : Refusals.unknownPrincipal(arn, holders()));
     }
-    return consultCatalog(subject, action);
+    return consultCatalog(principal, action);
   }
 
-  private Decision consultCatalog(Subject subject, String action) {
+  private Decision consultCatalog(RecognisedPrincipal principal, String action) {
     var request = new Request(action, denial.resource(), context());
     CurrentPolicies current =
         evidence.policies() == null ? null : new CurrentPolicies(evidence.policies(), request);
     Optional<Refusal> allowed =
         Optional.ofNullable(current).flatMap(CurrentPolicies::alreadyAllowed);
     if (allowed.isPresent()) {
-      return refuse(allowed.get());
+      return refuseAsHeld(allowed.get(), principal, request);
     }
     // Before Deny and boundary, which stop every escalation attempt and would hide it as blocked.
-    if (subject.profile().forms(action).isEmpty()) {
-      return refuse(Refusals.actionNotInProfile(subject, action, holders()));
+    if (principal.profile().forms(action).isEmpty()) {
+      return refuse(Refusals.actionNotInProfile(principal, action, holders()));
     }
     var selector =
-        new FormSelector(
-            subject, action, request.resource(), request.context(), Values.of(subject, denial));
+        new PermissionSelector(
+            principal,
+            action,
+            request.resource(),
+            request.context(),
+            PatchVariables.of(principal, denial));
     Selection selection = selector.select();
     if (selection instanceof Refusal refusal) {
       return refuse(refusal);
     }
     if (arn != null && arn.isManagedByAws()) {
-      return refuse(Blockers.unmodifiable(arn, subject.profile().name()));
+      return refuse(Blockers.unmodifiable(arn, principal.profile().name()));
     }
-    Draft draft = Draft.of(subject, (Selection.Forms) selection);
+    PatchDraft draft = PatchDraft.of(principal, (Selection.Forms) selection);
     Optional<Refusal> obstacle =
         Optional.ofNullable(current)
             .flatMap(CurrentPolicies::stillDenied)
@@ -103,46 +114,68 @@ public final class Triage {
                 () ->
                     Optional.ofNullable(current).flatMap(c -> c.alreadyAllowed(draft.document())));
     if (obstacle.isPresent()) {
-      return refuse(obstacle.get());
+      return refuseAsHeld(obstacle.get(), principal, request);
     }
-    List<Doubt> doubts = new Doubts(denial, evidence, subject, draft, current).all();
+    var standing = ReleaseStanding.of(principal, evidence);
+    var limits = standing.limitsLiftedBy(draft.permissions(), draft.values().all());
+    List<Doubt> doubts = new Doubts(denial, evidence, principal, draft, current, limits).all();
     Release since = doubts.contains(Doubt.UPSTREAM_GAP) ? null : selector.since().orElse(null);
-    return offer(new PatchAdvice(action, subject, draft, since, doubts));
+    Decision offered = offer(new PatchAdvice(action, standing, draft, since, doubts, limits));
+    return offered.withDiagnoses(
+        ComparedDiagnoses.ofPatch(standing, selector.formsOnResource(), !limits.isEmpty()),
+        offered.advice());
   }
 
   private Decision offer(PatchAdvice offer) {
     PolicyDocument document = offer.draft().document();
-    Permission first = offer.draft().permissions().get(0);
+    List<Permission> permissions = offer.draft().permissions();
     var patch =
         new Patch(
             document,
-            LastingFixes.of(offer.subject().profile(), arn, document),
+            LastingFixes.forFinding(offer.standing().fixRequest(cluster(), permissions, document)),
             Objects.toString(offer.since(), null),
-            first.provenance().source());
+            permissions.get(0).provenance().source());
     Doubt gravest = offer.doubts().isEmpty() ? null : offer.doubts().get(0);
     if (gravest != null && gravest.ceiling() == Verdict.SUGGEST) {
       return decision(Verdict.SUGGEST, gravest, patch, null, offer.write(Verdict.SUGGEST, null));
     }
-    Scope scope = arn == null ? null : config.scopeFor(arn, document.actions()).orElse(null);
-    if (scope == null) {
+    Terms terms = arn == null ? null : config.termsFor(arn, document.actions()).orElse(null);
+    if (terms == null) {
       return decision(
           Verdict.SUGGEST, Reason.NO_SCOPE, patch, null, offer.write(Verdict.SUGGEST, null));
     }
-    boolean asks = scope.mode() == Scope.Mode.APPROVAL;
+    boolean asks = terms.mode() == Scope.Mode.APPROVAL;
     Verdict verdict = asks || gravest != null ? Verdict.APPROVAL : Verdict.AUTO;
     Coded reason =
         asks
             ? Reason.SCOPE_REQUIRES_APPROVAL
             : Objects.requireNonNullElse(gravest, Reason.COVERED_BY_SCOPE);
-    return decision(verdict, reason, patch, scope.name(), offer.write(verdict, scope.name()));
+    return decision(verdict, reason, patch, terms.name(), offer.write(verdict, terms.name()));
+  }
+
+  /** Refuses because of the current policies, whose condition may only be an earlier release's. */
+  private Decision refuseAsHeld(Refusal refusal, RecognisedPrincipal principal, Request request) {
+    Decision refused = refuse(refusal);
+    if (refusal.reason() != Reason.CONDITION_FAILED
+        || !ComparedDiagnoses.conditionIsOutdated(
+            ReleaseStanding.of(principal, evidence), request, refusal.suspects())) {
+      return refused;
+    }
+    return refused.withDiagnoses(
+        List.of(DiagnosisCode.OUTDATED_POLICY, DiagnosisCode.FAILED_CONDITION),
+        new Decision.Advice(
+            refusal.why() + " The principal's release has another form of this permission.",
+            "Bring the policy up to date: the incident's patch and lasting fix do that.",
+            List.of(),
+            List.of()));
   }
 
   private Decision refuse(Refusal refusal) {
     boolean outsideProfile =
-        action != null && (subject == null || subject.profile().forms(action).isEmpty());
+        action != null && (principal == null || principal.profile().forms(action).isEmpty());
     List<String> notes =
-        outsideProfile && subject != null && refusal.verdict() == Verdict.BLOCKED
-            ? List.of("Upstream does not give " + subject.profile().name() + " this action.")
+        outsideProfile && principal != null && refusal.verdict() == Verdict.BLOCKED
+            ? List.of("Upstream does not give " + principal.profile().name() + " this action.")
             : List.of();
     var advice =
         new Decision.Advice(
@@ -157,18 +190,19 @@ public final class Triage {
       @Nullable String scope,
       Decision.Advice advice) {
     boolean inferred =
-        denial.hints().actionInferred() || (subject != null && subject.basis() == Basis.HINT);
+        denial.hints().actionInferred() || (principal != null && principal.basis() == Basis.HINT);
     List<String> notes = new ArrayList<>(advice.notes());
     if (inferred) {
-      String evidenceText = denial.hints().evidence();
-      notes.add(0, evidenceText == null ? "Inferred." : "Inferred: " + evidenceText + ".");
-    }
-    if (denial.hints().actionInferred() && verdict != Verdict.INCOMPLETE) {
-      notes.add("To confirm the action: " + Lookups.best(denial));
+      String hint = denial.hints().evidence();
+      boolean confirmable = denial.hints().actionInferred() && verdict != Verdict.INCOMPLETE;
+      notes.add(
+          0,
+          (hint == null ? "Inferred." : "Inferred: " + hint + ".")
+              + (confirmable ? " To confirm the action: " + Lookups.best(denial) : ""));
     }
     return new Decision(
         denial.caller() instanceof Caller.Other other ? other.name() : Objects.toString(arn, null),
-        subject == null ? null : subject.profile().name(),
+        principal == null ? null : principal.profile().name(),
         cluster(),
         action,
         denial.cause(),
@@ -184,7 +218,7 @@ public final class Triage {
    * A hint about a named principal counts only for an action that the hinted profile holds.
    * Otherwise any caller could raise a security alert by choosing its user agent.
    */
-  private boolean isCredible(Subject candidate) {
+  private boolean isCredible(RecognisedPrincipal candidate) {
     if (denial.caller() instanceof Caller.Other) {
       return false;
     }
@@ -193,7 +227,7 @@ public final class Triage {
         || (action != null && !candidate.profile().forms(action).isEmpty());
   }
 
-  private Optional<Refusal> missingValue(String action, Draft draft) {
+  private Optional<Refusal> missingValue(String action, PatchDraft draft) {
     return Optional.of(draft.missing())
         .filter(missing -> !missing.isEmpty())
         .map(missing -> Refusals.valueUnknown(action, missing, denial));
@@ -219,9 +253,9 @@ public final class Triage {
   }
 
   private @Nullable String cluster() {
-    return subject == null
+    return principal == null
         ? null
-        : Values.of(subject, denial).all().get(Variable.CLUSTER).orElse(null);
+        : PatchVariables.of(principal, denial).all().get(Variable.CLUSTER).orElse(null);
   }
 
   private List<String> holders() {

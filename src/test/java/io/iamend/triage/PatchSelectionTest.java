@@ -7,6 +7,7 @@ import static io.iamend.triage.Scenario.NODES;
 import static io.iamend.triage.Scenario.denied;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.iamend.catalog.KopsNames;
 import io.iamend.policy.Condition;
 import io.iamend.policy.Statement;
 import io.iamend.text.Json;
@@ -185,13 +186,16 @@ class PatchSelectionTest {
 
   @Test
   void aHashedNameLeavesTheClusterToTheRolesTag() {
-    String hashed = IAM + "role/ebs-csi-controller-sa.kube-system.sa.platform-staging-eu1-4kq7ab";
+    String cluster = "platform-staging-eu1.example.com";
+    String hashed =
+        IAM
+            + "role/"
+            + KopsNames.serviceAccountRole("ebs-csi-controller-sa", "kube-system", cluster);
     Scenario scenario = denied(hashed, "ec2:DeleteVolume").underAutoScope();
 
     assertThat(scenario.outcome()).isEqualTo("suggest cluster-unknown");
-    assertThat(scenario.decide().patch().document().json()).contains(Draft.OWN_CLUSTER);
+    assertThat(scenario.decide().patch().document().json()).contains(PatchDraft.OWN_CLUSTER);
 
-    String cluster = "platform-staging-eu1.example.com";
     scenario.tagged(
         Map.of(
             "KubernetesCluster",

@@ -17,52 +17,76 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses among upstream's forms of one grant. An event can pick between forms that stand side by
- * side, and can never steer the choice from a narrow form to a wider one.
+ * Chooses which of the catalog's permissions make the patch for one denied action.
+ *
+ * <p>The catalog often has several <em>forms</em> of one action, with different resources or
+ * conditions, from different releases or features. The caller chooses the denied resource, so an
+ * event may pick between forms that stand side by side, but must never steer the choice from a
+ * narrow form to a wider one. The selection takes four steps:
+ *
+ * <ol>
+ *   <li>Keep the forms that reach the denied resource, unless the principal has no claim to one
+ *       because it only widens another.
+ *   <li>Drop those that upstream had removed by the principal's release.
+ *   <li>Prefer that release's own forms to a later one's, and enabled features to others.
+ *   <li>Take the narrowest that are left, and fill in their variables.
+ * </ol>
+ *
+ * <p>For example, kops 1.8 let nodes read several paths of the state store, and kube-router added
+ * {@code pki/private/kube-router/*}. A denial under that path selects that one path. A denial under
+ * {@code pki/private/ca/} reaches no form, and is unexpected. On a node declared at 1.28 the
+ * kube-router denial is unexpected too, because step 2 drops its form.
  */
-final class FormSelector {
-  private final Subject subject;
+final class PermissionSelector {
+  private final RecognisedPrincipal principal;
   private final String action;
   private final @Nullable String resource;
   private final RequestContext context;
-  private final Values values;
+  private final PatchVariables values;
   private final List<Permission> everyForm;
+  private final @Nullable Release release;
 
-  FormSelector(
-      Subject subject,
+  PermissionSelector(
+      RecognisedPrincipal principal,
       String action,
       @Nullable String resource,
       RequestContext context,
-      Values values) {
-    this.subject = subject;
+      PatchVariables values) {
+    this.principal = principal;
     this.action = action;
     this.resource = "*".equals(resource) ? null : resource;
     this.context = context;
     this.values = values;
+    this.release = principal.releaseFor(action);
     // Upstream's s3:Get* becomes the one action that was denied.
-    this.everyForm = subject.profile().forms(action).stream().map(this::forAction).toList();
+    this.everyForm = principal.profile().forms(action).stream().map(this::forAction).toList();
   }
 
   Selection select() {
-    List<Permission> onResource = keep(everyForm, this::reachesResource);
-    List<Permission> reachable = keep(onResource, form -> !widensAnother(form));
+    List<Permission> onResource = formsOnResource();
+    List<Permission> reachable = keep(onResource, form -> !isUnclaimedWidening(form));
     if (reachable.isEmpty()) {
-      List<Permission> optIn = keep(onResource, form -> isLive(form) && !subject.enables(form));
+      List<Permission> optIn =
+          keep(onResource, form -> isCurrentOrLater(form) && !principal.enables(form));
       return optIn.isEmpty()
-          ? Refusals.resourceNotInProfile(subject, action, everyForm, values)
-          : Refusals.featureNotEnabled(subject, action, optIn);
+          ? Refusals.resourceNotInProfile(principal, action, everyForm, values)
+          : Refusals.featureNotEnabled(principal, action, optIn);
     }
-    Release release = subject.release();
     List<Permission> undropped =
         release == null ? reachable : keep(reachable, f -> !f.provenance().droppedBy(release));
     if (undropped.isEmpty()) {
-      return Refusals.dropped(subject, action, reachable);
+      return Refusals.dropped(principal, action, reachable);
     }
     List<Permission> chosen = byReleaseAndFeature(undropped);
     if (chosen.isEmpty()) {
-      return Refusals.featureNotEnabled(subject, action, undropped);
+      return Refusals.featureNotEnabled(principal, action, undropped);
     }
     return fitToRequest(narrowest(chosen));
+  }
+
+  /** Every form that reaches the denied resource, in any release and under any feature. */
+  List<Permission> formsOnResource() {
+    return keep(everyForm, this::reachesResource);
   }
 
   /** The earliest release in which upstream grants the action on this resource. */
@@ -73,13 +97,12 @@ final class FormSelector {
   }
 
   private List<Permission> byReleaseAndFeature(List<Permission> forms) {
-    Release release = subject.release();
-    List<Permission> own =
-        release == null ? List.of() : keep(forms, form -> form.provenance().includes(release));
-    List<Permission> newest = newest(forms);
+    List<Permission> own = keep(forms, this::isInOwnRelease);
+    // A later release's form may not exceed what the principal's own gives with any feature.
+    List<Permission> newest = keep(newest(forms), form -> own.isEmpty() || isWithin(form, own));
     List<Permission> enabled =
-        firstNonEmpty(keep(own, subject::enables), keep(newest, subject::enables));
-    if (!enabled.isEmpty() || subject.hasClosedFeatureList()) {
+        firstNonEmpty(keep(own, principal::enables), keep(newest, principal::enables));
+    if (!enabled.isEmpty() || principal.hasClosedFeatureList()) {
       return withoutNeedlessGaps(enabled);
     }
     // No feature is declared, so offer what one of them would bring, not the sum of them all.
@@ -94,36 +117,36 @@ final class FormSelector {
   }
 
   private Selection fitToRequest(List<Permission> forms) {
-    Values found = values;
+    PatchVariables found = values;
     List<Permission> fitted = new ArrayList<>();
     for (Permission form : forms) {
-      Optional<Values> matched = matching(form, found);
+      Optional<PatchVariables> matched = matching(form, found);
       if (matched.isPresent()) {
         found = matched.get();
         fitted.add(onlyTheDeniedPath(form, found));
       }
     }
-    Values bound = found;
+    PatchVariables bound = found;
     List<Permission> passing =
-        withoutNeedlessReach(keep(fitted, form -> conditionsCanHold(form, bound)), bound);
+        withoutWiderPassRole(keep(fitted, form -> conditionsCanHold(form, bound)), bound);
     if (passing.isEmpty()) {
-      return Refusals.outsideConditions(subject, action, fitted, bound);
+      return Refusals.outsideConditions(principal, action, fitted, bound);
     }
-    if (subject.entry() == null || !subject.entry().tight()) {
+    if (principal.entry() == null || !principal.entry().tight()) {
       return new Selection.Forms(passing, bound);
     }
     var limits = new Limits(bound.trusted(), null);
     List<Permission> tight =
         passing.stream()
-            .flatMap(form -> Tightener.tighten(subject.profile(), form, limits).stream())
+            .flatMap(form -> Tightener.tighten(principal.profile(), form, limits).stream())
             .toList();
     return tight.stream().anyMatch(form -> matching(form, bound).isPresent())
         ? new Selection.Forms(tight, bound)
-        : Refusals.resourceNotInProfile(subject, action, tight, bound);
+        : Refusals.resourceNotInProfile(principal, action, tight, bound);
   }
 
   // A call on EC2 or ELB needs several of a statement's resources at once; one on S3 needs one.
-  private Permission onlyTheDeniedPath(Permission form, Values bound) {
+  private Permission onlyTheDeniedPath(Permission form, PatchVariables bound) {
     String denied = resource;
     if (denied == null || !action.startsWith("s3:")) {
       return form;
@@ -136,7 +159,7 @@ final class FormSelector {
   }
 
   // PassRole is judged on one role, so a form that names it outright needs no wider one beside it.
-  private List<Permission> withoutNeedlessReach(List<Permission> forms, Values bound) {
+  private List<Permission> withoutWiderPassRole(List<Permission> forms, PatchVariables bound) {
     if (resource == null || !action.equals("iam:PassRole")) {
       return forms;
     }
@@ -146,10 +169,10 @@ final class FormSelector {
             form ->
                 form.partlyBound(bound.all()).conditions().stream()
                     .allMatch(test -> Evaluator.holds(test, context) == Truth.YES));
-    return keep(forms, form -> sure.stream().noneMatch(other -> reachesFurther(form, other)));
+    return keep(forms, form -> sure.stream().noneMatch(other -> hasWiderResources(form, other)));
   }
 
-  private boolean conditionsCanHold(Permission form, Values bound) {
+  private boolean conditionsCanHold(Permission form, PatchVariables bound) {
     return form.partlyBound(bound.all()).conditions().stream()
         .filter(condition -> !condition.toString().contains("{{"))
         .noneMatch(condition -> Evaluator.holds(condition, context) == Truth.NO);
@@ -157,19 +180,38 @@ final class FormSelector {
 
   /**
    * Whether the form is a wider variant that the principal has no claim to: one that upstream has
-   * since narrowed, or that belongs to a feature which is not declared.
+   * since narrowed, that only a later release widened, or that belongs to an undeclared feature.
    */
-  private boolean widensAnother(Permission form) {
-    if (!isLive(form)) {
-      return everyForm.stream().anyMatch(other -> isLive(other) && reachesFurther(form, other));
+  private boolean isUnclaimedWidening(Permission form) {
+    if (!isCurrentOrLater(form)) {
+      return everyForm.stream()
+          .anyMatch(other -> isCurrentOrLater(other) && hasWiderResources(form, other));
     }
-    return !subject.enables(form)
-        && everyForm.stream().anyMatch(other -> isLive(other) && isWider(form, other));
+    if (release != null
+        && !isInOwnRelease(form)
+        && everyForm.stream()
+            .anyMatch(other -> isInOwnRelease(other) && hasWiderResources(form, other))) {
+      return true;
+    }
+    // A form of the principal's own release is weighed only against that release's others.
+    Predicate<Permission> isRival =
+        isInOwnRelease(form) ? this::isInOwnRelease : this::isCurrentOrLater;
+    return !principal.enables(form)
+        && everyForm.stream().anyMatch(other -> isRival.test(other) && isWider(form, other));
+  }
+
+  private boolean isInOwnRelease(Permission form) {
+    return release != null && form.provenance().includes(release);
+  }
+
+  private boolean isWithin(Permission form, List<Permission> others) {
+    return Coverage.covers(
+        others.stream().map(other -> other.partlyBound(values.trusted())).toList(),
+        form.partlyBound(values.trusted()));
   }
 
   /** Whether the principal's release has the form or a later one brings it. */
-  private boolean isLive(Permission form) {
-    Release release = subject.release();
+  private boolean isCurrentOrLater(Permission form) {
     return release == null
         ? form.provenance().droppedIn() == null
         : !form.provenance().droppedBy(release);
@@ -177,11 +219,11 @@ final class FormSelector {
 
   private List<Permission> narrowest(List<Permission> forms) {
     List<Permission> claimed =
-        keep(forms, f -> subject.declares(f) || forms.stream().noneMatch(o -> isWider(f, o)));
+        keep(forms, f -> principal.declares(f) || forms.stream().noneMatch(o -> isWider(f, o)));
     return keep(claimed, form -> claimed.stream().noneMatch(other -> isWider(other, form)));
   }
 
-  private boolean reachesFurther(Permission form, Permission other) {
+  private boolean hasWiderResources(Permission form, Permission other) {
     return isWider(
         form.limitedTo(form.resources(), List.of()), other.limitedTo(other.resources(), List.of()));
   }
@@ -196,7 +238,7 @@ final class FormSelector {
     return matching(form, values).isPresent();
   }
 
-  private Optional<Values> matching(Permission form, Values known) {
+  private Optional<PatchVariables> matching(Permission form, PatchVariables known) {
     String denied = resource;
     return denied == null
         ? Optional.of(known)

@@ -18,28 +18,28 @@ import java.util.List;
  * @param permissions the denied action's forms, then its siblings'
  * @param usesPrincipalTag whether IAM is left to fill in a cluster that is not known here
  */
-record Draft(List<Permission> permissions, Values values, boolean usesPrincipalTag) {
+record PatchDraft(List<Permission> permissions, PatchVariables values, boolean usesPrincipalTag) {
   /** kops has tagged each role with its cluster since 1.20; without the tag nothing is allowed. */
   static final String OWN_CLUSTER = "${aws:PrincipalTag/KubernetesCluster}";
 
-  static Draft of(Subject subject, Selection.Forms forms) {
-    Values values = forms.values();
+  static PatchDraft of(RecognisedPrincipal principal, Selection.Forms forms) {
+    PatchVariables values = forms.values();
     List<Permission> permissions = new ArrayList<>(forms.permissions());
     for (String sibling :
         forms.permissions().stream().flatMap(f -> f.siblings().stream()).distinct().toList()) {
-      if (new FormSelector(subject, sibling, null, RequestContext.UNKNOWN, values).select()
+      if (new PermissionSelector(principal, sibling, null, RequestContext.UNKNOWN, values).select()
           instanceof Selection.Forms more) {
         more.permissions().stream()
             .filter(form -> form.unbound(values.all()).isEmpty())
-            .filter(form -> subject.enables(form) || sharesAFeature(form, forms.permissions()))
+            .filter(form -> principal.enables(form) || sharesAFeature(form, forms.permissions()))
             .forEach(permissions::add);
       }
     }
-    if (subject.profile().tool() != Tool.KOPS || values.all().get(Variable.CLUSTER).isPresent()) {
-      return new Draft(permissions, values, false);
+    if (principal.profile().tool() != Tool.KOPS || values.all().get(Variable.CLUSTER).isPresent()) {
+      return new PatchDraft(permissions, values, false);
     }
-    List<Permission> tagged = permissions.stream().map(Draft::onOwnCluster).toList();
-    return new Draft(tagged, values, !tagged.equals(permissions));
+    List<Permission> tagged = permissions.stream().map(PatchDraft::onOwnCluster).toList();
+    return new PatchDraft(tagged, values, !tagged.equals(permissions));
   }
 
   List<Variable> missing() {

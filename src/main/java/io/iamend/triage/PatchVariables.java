@@ -19,13 +19,14 @@ import org.jspecify.annotations.Nullable;
  * The values for a patch's variables. Where nothing trusted gives one, a suggestion may borrow it
  * from the denial, as a checked literal; a trusted value always wins.
  */
-record Values(Bindings trusted, Bindings borrowed) {
+record PatchVariables(Bindings trusted, Bindings borrowed) {
   // S3 keys, the longest resource names, stop at 1,024 bytes.
   private static final int LONGEST_RESOURCE = 2_048;
   private static final Pattern PARTITION_FIELD = Pattern.compile("(?<=arn:)[^:]++(?=:)");
   private static final Pattern TOKEN = Pattern.compile("\\{\\{[a-z-]+}}|[*?]|[^*?{]+|\\{");
 
   // A store ends at the first segment that can be the cluster, and a kops cluster's name has a dot.
+  // Outside S3 the name may be an EKS cluster's, which has none.
   private static final Map<Variable, String> BORROWABLE =
       Map.of(
           Variable.STATE_STORE, "[^/]+(?:/[^/]+){0,16}?",
@@ -35,11 +36,11 @@ record Values(Bindings trusted, Bindings borrowed) {
           Variable.ACCOUNT, "\\d{12}",
           Variable.REGION, "[^:]+");
 
-  static Values of(Subject subject, Denial denial) {
+  static PatchVariables of(RecognisedPrincipal principal, Denial denial) {
     String region = denial.occurrence().region();
     String partition = partitionOf(denial);
-    return new Values(
-            subject.bindings().orElse(Bindings.NONE.with(Variable.PARTITION, partition)),
+    return new PatchVariables(
+            principal.bindings().orElse(Bindings.NONE.with(Variable.PARTITION, partition)),
             Bindings.NONE)
         .borrowing(Variable.REGION, region)
         .borrowing(Variable.ACCOUNT, denial.occurrence().account())
@@ -68,7 +69,7 @@ record Values(Bindings trusted, Bindings borrowed) {
   }
 
   /** These values, with any that make the template match the resource; nothing if none do. */
-  Optional<Values> matching(String template, String resource) {
+  Optional<PatchVariables> matching(String template, String resource) {
     String pattern = all().fill(template);
     if (!pattern.contains("{{")) {
       return Optional.of(this).filter(same -> Glob.matches(pattern, resource));
@@ -82,7 +83,7 @@ record Values(Bindings trusted, Bindings borrowed) {
     if (!match.matches()) {
       return Optional.empty();
     }
-    Values found = this;
+    PatchVariables found = this;
     for (int i = 0; i < captured.size(); i++) {
       if (!captured.get(i).accepts(match.group(i + 1))) {
         return Optional.empty();
@@ -100,11 +101,11 @@ record Values(Bindings trusted, Bindings borrowed) {
         .orElse(false);
   }
 
-  private Values borrowing(Variable variable, @Nullable String value) {
+  private PatchVariables borrowing(Variable variable, @Nullable String value) {
     if (value == null || !variable.accepts(value) || all().get(variable).isPresent()) {
       return this;
     }
-    return new Values(trusted, borrowed.with(variable, value));
+    return new PatchVariables(trusted, borrowed.with(variable, value));
   }
 
   private static Pattern toRegex(String pattern, List<Variable> captured) {
@@ -116,7 +117,8 @@ record Values(Bindings trusted, Bindings borrowed) {
           BORROWABLE.keySet().stream().filter(v -> v.placeholder().equals(text)).findFirst();
       if (variable.isPresent()) {
         captured.add(variable.get());
-        regex.append('(').append(BORROWABLE.get(variable.get())).append(')');
+        boolean eksName = variable.get() == Variable.CLUSTER && !pattern.contains(":s3:");
+        regex.append('(').append(eksName ? "[^/]+" : BORROWABLE.get(variable.get())).append(')');
       } else if (text.equals("*") || text.startsWith("{{")) {
         regex.append(".*");
       } else {
