@@ -18,22 +18,15 @@ final class CapaSpec {
   private static final Map<String, List<String>> UNMODELLED =
       Map.of(
           "capa/controllers",
-          List.of(
-              "clusterAPIControllers.allowedEC2InstanceProfiles",
-              "clusterAPIControllers.extraStatements"),
+          List.of("clusterAPIControllers.allowedEC2InstanceProfiles"),
           "capa/control-plane",
           List.of(
               "clusterAPIControllers.allowedEC2InstanceProfiles",
               "controlPlane.disableCloudProviderPolicy",
               "controlPlane.disableClusterAPIControllerPolicyAttachment",
-              "controlPlane.extraPolicyAttachments",
-              "controlPlane.extraStatements",
               "nodes.disableCloudProviderPolicy"),
           "capa/node",
-          List.of(
-              "nodes.disableCloudProviderPolicy",
-              "nodes.extraPolicyAttachments",
-              "nodes.extraStatements"));
+          List.of("nodes.disableCloudProviderPolicy"));
 
   private CapaSpec() {}
 
@@ -63,8 +56,7 @@ final class CapaSpec {
 
     List<String> notices = new ArrayList<>();
     for (String setting : UNMODELLED.getOrDefault(profile.name(), List.of())) {
-      Object value = spec.at(setting).value();
-      if (value != null && !value.equals(false) && !value.equals(List.of())) {
+      if (spec.at(setting).isSet()) {
         notices.add("The output does not reflect spec." + setting + ".");
       }
     }
@@ -76,7 +68,7 @@ final class CapaSpec {
             .with(Variable.REGION, unlessEmpty(spec.at("region")))
             .with(Variable.BUCKET_PREFIX, unlessEmpty(spec.at("s3Buckets.namePrefix")))
             .with(Variable.KMS_ALIAS_PREFIX, aliasPrefix(spec.at("eks.kmsAliasPrefix"), notices));
-    return new ToolSpec(switches, bindings, true, notices);
+    return new ToolSpec(switches, bindings, true, SpecAdditions.ofCapa(spec, profile), notices);
   }
 
   private static @Nullable String aliasPrefix(SpecNode setting, List<String> notices) {

@@ -21,23 +21,6 @@ import org.jspecify.annotations.Nullable;
  * v1alpha3's.
  */
 final class KopsSpec {
-  static final String CONTROL_PLANE = "kops/control-plane";
-
-  /** What leaves the control plane's role once add-ons have service-account roles. */
-  static final List<String> MOVED_BY_IRSA =
-      List.of(
-          "aws-cloud-controller-manager",
-          "aws-load-balancer-controller",
-          "cluster-autoscaler",
-          "ebs-csi-driver",
-          "kubenet",
-          "nlb-security-groups",
-          "node-termination-handler",
-          "shield",
-          "snapshot-controller",
-          "waf",
-          "wafv2");
-
   private static final Pattern REGION_OF_ZONE = Pattern.compile("^[a-z]{2,4}(-[a-z]+){1,2}-\\d+");
 
   private final String name;
@@ -61,17 +44,17 @@ final class KopsSpec {
     if (!spec.isPresent()) {
       throw new InputException("the Cluster has no spec");
     }
-    if (spec.at("cloudProvider").value() instanceof String cloud
-        && !cloud.equalsIgnoreCase("aws")) {
+    String cloud = spec.at("cloudProvider").value().textValue();
+    if (cloud != null && !cloud.equalsIgnoreCase("aws")) {
       throw new InputException("spec.cloudProvider is \"" + cloud + "\"; expected aws");
     }
     groups =
         instanceGroups.stream()
             .filter(
-                group ->
-                    !(group.at("metadata.labels").value() instanceof Map<?, ?> labels)
-                        || labels.get("kops.k8s.io/cluster") == null
-                        || name.equals(labels.get("kops.k8s.io/cluster")))
+                group -> {
+                  var labels = group.at("metadata.labels").value();
+                  return labels.path("kops.k8s.io/cluster").asText(name).equals(name);
+                })
             .map(group -> group.at("spec"))
             .toList();
   }
@@ -81,24 +64,17 @@ final class KopsSpec {
     networking(switches);
     addOns(switches);
     infrastructure(switches, profile);
-    if (usesIrsa() && profile.name().equals(CONTROL_PLANE)) {
-      MOVED_BY_IRSA.forEach(feature -> switches.put(feature, false));
+    if (usesIrsa()) {
+      profile.turnedOffBy("irsa").forEach(feature -> switches.put(feature, false));
     }
     List<String> notices = new ArrayList<>();
     Bindings bindings = bindings(profile, notices);
-    for (String setting :
-        List.of(
-            "additionalPolicies", "externalPolicies", "iam.serviceAccountExternalPermissions")) {
-      if (spec.at(setting).isPresent() && !profile.name().equals(Profile.KOPS_OPERATOR)) {
-        notices.add("The output does not include what spec." + setting + " grants.");
-      }
-    }
     if (groups.isEmpty()) {
       notices.add(
           "The file has no InstanceGroup, so their warm pools, Spot instances and volume keys are"
               + " unknown; kops get all -o yaml prints them too.");
     }
-    return new ToolSpec(switches, bindings, hasRole(profile.name()), notices);
+    return new ToolSpec(switches, bindings, hasRole(profile.name()), SpecAdditions.ofKops(spec, name, profile), notices);
   }
 
   private void networking(Map<String, Boolean> on) {
@@ -320,7 +296,7 @@ final class KopsSpec {
   // In v1alpha2, cloudProvider is only a name.
   private SpecNode aws() {
     SpecNode provider = spec.at("cloudProvider");
-    return provider.value() instanceof Map ? provider.at("aws") : new SpecNode(null, "");
+    return provider.value().isObject() ? provider.at("aws") : SpecNode.ABSENT;
   }
 
   private Stream<SpecNode> etcdClusters() {

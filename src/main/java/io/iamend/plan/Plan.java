@@ -17,13 +17,17 @@ import java.util.stream.IntStream;
  *
  * @param name a name that IAM accepts for a policy
  * @param needs one entry for each role that the policies serve
+ * @param path the IAM path under which the policies belong
  */
 public record Plan(
     String name,
     String title,
     List<PolicyDocument> policies,
     List<Needs> needs,
-    List<Remarks> remarks) {
+    List<Remarks> remarks,
+    String path) {
+  static final String ROOT_PATH = "/";
+
   private static final int USUAL_ATTACHMENT_QUOTA = 10;
   private static final int LONGEST_NAME = 120;
 
@@ -31,6 +35,15 @@ public record Plan(
     policies = List.copyOf(policies);
     needs = List.copyOf(needs);
     remarks = remarks.stream().filter(topic -> !topic.points().isEmpty()).toList();
+  }
+
+  public Plan(
+      String name,
+      String title,
+      List<PolicyDocument> policies,
+      List<Needs> needs,
+      List<Remarks> remarks) {
+    this(name, title, policies, needs, remarks, ROOT_PATH);
   }
 
   /** The identity policies of one principal; {@code variant} tells their names from others'. */

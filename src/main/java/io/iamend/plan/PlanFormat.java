@@ -56,12 +56,13 @@ public enum PlanFormat implements Coded {
     ObjectNode outputs = template.putObject("Outputs");
     for (int i = 0; i < plan.policies().size(); i++) {
       String id = "Policy" + (i + 1);
-      resources
-          .putObject(id)
-          .put("Type", "AWS::IAM::ManagedPolicy")
-          .putObject("Properties")
-          .put("ManagedPolicyName", plan.policyNames().get(i))
-          .set("PolicyDocument", PolicyJson.write(plan.policies().get(i)));
+      ObjectNode properties =
+          resources.putObject(id).put("Type", "AWS::IAM::ManagedPolicy").putObject("Properties");
+      properties.put("ManagedPolicyName", plan.policyNames().get(i));
+      if (!plan.path().equals(Plan.ROOT_PATH)) {
+        properties.put("Path", plan.path());
+      }
+      properties.set("PolicyDocument", PolicyJson.write(plan.policies().get(i)));
       outputs.putObject(id + "Arn").putObject("Value").put("Ref", id);
     }
     try {
@@ -83,7 +84,7 @@ public enum PlanFormat implements Coded {
       blocks.add(
           """
           resource "aws_iam_policy" "%s" {
-            name = "%s"
+            name = "%s"%s
 
             policy = %s
           }
@@ -91,6 +92,7 @@ public enum PlanFormat implements Coded {
               .formatted(
                   name.replaceAll("\\W", "_").replaceFirst("^(?=\\d)", "_"),
                   name,
+                  plan.path().equals(Plan.ROOT_PATH) ? "" : "\n  path = \"" + plan.path() + "\"",
                   Terraform.jsonencode(plan.policies().get(i))));
     }
     return String.join("\n", blocks);

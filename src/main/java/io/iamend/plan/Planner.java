@@ -1,5 +1,6 @@
 package io.iamend.plan;
 
+import io.iamend.catalog.Tool;
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Catalog;
 import io.iamend.catalog.Permission;
@@ -10,7 +11,9 @@ import io.iamend.text.InputException;
 import io.iamend.text.Spelling;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -38,6 +41,7 @@ public final class Planner {
   private final Selection flags;
   private final ToolSpec.@Nullable Source source;
   private final Shape shape;
+  private final Map<String, ToolSpec> specs = new HashMap<>();
 
   public Planner(
       Catalog catalog, String profile, Selection flags, @Nullable Path from, Shape shape) {
@@ -54,13 +58,13 @@ public final class Planner {
   /** The profile's needs; {@code fallback} gives values that neither the flags nor the file do. */
   public Needs needs(Bindings fallback) {
     requireKnownFeatures(List.of());
-    Needs needs = tightened(needsOf(profile, flags.release(), fallback));
-    List<String> notices = new ArrayList<>();
+    Needs needs = tightened(needsOf(profile, flags.release(), new Selection(null, List.of(), List.of(), fallback)));
+    List<String> notices = new ArrayList<>(specOf(profile).additions().notices());
     for (String feature : flags.with()) {
       boolean used =
           Stream.concat(needs.permissions().stream(), needs.gaps().stream())
               .anyMatch(permission -> permission.features().contains(feature));
-      if (!used && turnedOffBy(feature, profile).isEmpty()) {
+      if (!used && profile.turnedOffBy(feature).isEmpty()) {
         notices.add(
             "The feature %s adds nothing to %s in this release."
                 .formatted(feature, profile.name()));
@@ -90,71 +94,27 @@ public final class Planner {
     return Plan.of(needs, shape.phases().stream().map(phase -> phase.code()).toList());
   }
 
-  /** One policy for every role that shares the profile's boundary, in the newest release too. */
+  /** One policy for every role that shares the profile's boundary, in every release it can reach. */
   public Plan boundary() {
-    List<Profile> roles = BoundaryRoles.sharingWith(profile, catalog);
     requireKnownFeatures(
-        roles.stream().flatMap(role -> BoundaryRoles.addOn(role).stream()).toList());
-    boolean route53 =
-        !profile.name().startsWith("kops/")
-            || needsOf(catalog.profile(KopsSpec.CONTROL_PLANE), null, Bindings.NONE)
-                .features()
-                .contains("route53");
-    List<Needs> wanted = new ArrayList<>();
-    List<Needs> loose = new ArrayList<>();
-    for (Profile role : roles) {
-      boolean left =
-          BoundaryRoles.addOn(role)
-                  .filter(
-                      name -> flags.without().contains(name) || flags.without().contains("irsa"))
-                  .isPresent()
-              || (BoundaryRoles.needsRoute53(role) && !route53)
-              || !specOf(role).hasRole();
-      if (role.name().equals(profile.name()) || !left) {
-        Needs needs = boundaryNeedsOf(role);
-        Needs tight = tightened(needs);
-        // With a path of the user's, the tight policy passes roles that upstream's does not.
-        Needs passing =
-            tight.only(one -> shape.passRolePath() != null && one.grants("iam:PassRole"));
-        wanted.add(withAttachments(tight));
-        loose.add(withAttachments(needs.granting(passing.permissions())));
-      }
-    }
-    return Boundary.of(profile, wanted, loose);
+        BoundaryRoles.sharingWith(profile, catalog).stream()
+            .flatMap(role -> BoundaryRoles.addOn(role).stream())
+            .toList());
+    return new BoundaryPlanner(this, catalog, profile, flags, shape).plan();
   }
 
-  // A cluster keeps its boundary through an upgrade, so both its release and the newest count.
-  private Needs boundaryNeedsOf(Profile role) {
-    Needs needs = needsOf(role, null, Bindings.NONE).withGaps();
-    if (flags.release() != null) {
-      Needs current = needsOf(role, flags.release(), Bindings.NONE).withGaps();
-      needs = needs.granting(current.permissions());
-      needs = role.name().equals(profile.name()) ? needs.noting(current.notices()) : needs;
-    }
-    return needs;
-  }
-
-  private Needs withAttachments(Needs needs) {
-    return ManagedAttachments.areOn(needs.profile(), specOf(needs.profile()), flags)
-        ? needs.granting(ManagedAttachments.permissions())
-        : needs;
-  }
-
-  private Needs needsOf(Profile role, @Nullable String release, Bindings fallback) {
+  /** {@code fallback} decides what neither the flags nor the file do. */
+  Needs needsOf(Profile role, @Nullable String release, Selection fallback) {
     ToolSpec spec = specOf(role);
-    List<String> without =
-        Stream.concat(
-                flags.without().stream().filter(role.featureNames()::contains),
-                flags.with().stream().flatMap(feature -> turnedOffBy(feature, role).stream()))
-            .toList();
+    List<String> without = flags.without().stream().filter(role.featureNames()::contains).toList();
     List<String> with =
         flags.with().stream()
-            .filter(feature -> role.featureNames().contains(feature) && !without.contains(feature))
+            .filter(name -> role.featureNames().contains(name) || !role.turnedOffBy(name).isEmpty())
             .toList();
     Selection selection =
         new Selection(release, with, without, flags.bindings())
             .orElse(spec.selectionFor(role))
-            .orElse(new Selection(null, List.of(), List.of(), fallback));
+            .orElse(fallback);
     Needs needs = Needs.select(role, selection).noting(spec.notices());
     if (!shape.phases().isEmpty()) {
       // Every command reads first. An operator's own entries have no phase and always stay.
@@ -169,28 +129,17 @@ public final class Planner {
     return shape.withGaps() ? needs.withGaps() : needs;
   }
 
-  private Needs tightened(Needs needs) {
+  Needs tightened(Needs needs) {
     return shape.tight() ? needs.tightened(shape.passRolePath()) : needs;
   }
 
-  /** Two features take permissions away from other roles than their own. */
-  private static List<String> turnedOffBy(String feature, Profile role) {
-    List<String> off = List.of();
-    if (feature.equals("gossip")) {
-      off = List.of("route53");
-    } else if (feature.equals("irsa") && role.name().equals(KopsSpec.CONTROL_PLANE)) {
-      off = KopsSpec.MOVED_BY_IRSA;
-    }
-    return off.stream().filter(role.featureNames()::contains).toList();
+  ToolSpec specOf(Profile role) {
+    String cluster = flags.bindings().get(Variable.CLUSTER).orElse(null);
+    return specs.computeIfAbsent(
+        role.name(), name -> source == null ? ToolSpec.NONE : source.about(role, cluster));
   }
 
-  private ToolSpec specOf(Profile role) {
-    return source == null
-        ? ToolSpec.NONE
-        : source.about(role, flags.bindings().get(Variable.CLUSTER).orElse(null));
-  }
-
-  /** One list of features describes a cluster, so each of its roles accepts the others' too. */
+  /** One list of features describes a kops or CAPA cluster, so its roles accept each other's. */
   private void requireKnownFeatures(List<String> alsoValid) {
     for (String name : Stream.concat(flags.with().stream(), flags.without().stream()).toList()) {
       if (flags.with().contains(name) && flags.without().contains(name)) {
@@ -198,10 +147,12 @@ public final class Planner {
       }
       if (!profile.featureNames().contains(name)) {
         Set<String> valid = new TreeSet<>(alsoValid);
-        catalog.profileNames().stream()
-            .map(catalog::profile)
-            .filter(other -> other.tool() == profile.tool())
-            .forEach(other -> valid.addAll(other.featureNames()));
+        valid.addAll(profile.featureNames());
+        if (profile.tool() == Tool.KOPS || profile.tool() == Tool.CAPA) {
+          catalog.profileNames().stream()
+              .filter(other -> other.startsWith(profile.tool().code() + "/"))
+              .forEach(other -> valid.addAll(catalog.profile(other).featureNames()));
+        }
         if (!valid.contains(name)) {
           throw new InputException(Spelling.unknown("feature", name, valid));
         }

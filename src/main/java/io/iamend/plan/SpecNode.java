@@ -1,45 +1,28 @@
 package io.iamend.plan;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.iamend.text.InputException;
-import java.util.ArrayList;
+import io.iamend.text.YamlDocuments;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.SafeConstructor;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
+import java.util.stream.Stream;
 
 /**
  * A place in a YAML or JSON document, which may be empty. A value of the wrong kind is an error,
  * since reading it as absent would silently change a policy.
  */
-record SpecNode(@Nullable Object value, String path) {
-  /** The file's documents, and the items of those that are lists, with anchors resolved. */
+record SpecNode(JsonNode value, String path) {
+  static final SpecNode ABSENT = new SpecNode(MissingNode.getInstance(), "");
+
+  /** The file's documents, and the items of those that are lists. */
   static List<SpecNode> documents(String text) {
-    var options = new LoaderOptions();
-    options.setAllowDuplicateKeys(false);
-    options.setCodePointLimit(Integer.MAX_VALUE);
-    options.setMaxAliasesForCollections(10_000);
-    // JSON may be indented with tabs, which YAML forbids.
-    boolean json = text.stripLeading().startsWith("{") || text.stripLeading().startsWith("[");
-    List<SpecNode> documents = new ArrayList<>();
-    try {
-      Yaml yaml = new Yaml(new SafeConstructor(options));
-      for (Object document : yaml.loadAll(json ? text.replace('\t', ' ') : text)) {
-        List<?> items = document instanceof List<?> list ? list : singleton(document);
-        items.stream()
-            .filter(Map.class::isInstance)
-            .forEach(item -> documents.add(new SpecNode(item, "")));
-      }
-    } catch (YAMLException e) {
-      String hint = text.contains("{{") ? "; if it is a template, render it first" : "";
-      throw new InputException("not valid YAML" + describe(e) + hint, e);
-    }
-    return documents;
+    return YamlDocuments.trees(text).stream()
+        .flatMap(document -> document.isArray() ? document.valueStream() : Stream.of(document))
+        .filter(JsonNode::isObject)
+        .map(document -> new SpecNode(document, ""))
+        .toList();
   }
 
   /** The first of the dotted paths that is present. */
@@ -58,14 +41,20 @@ record SpecNode(@Nullable Object value, String path) {
   }
 
   boolean isPresent() {
-    return value != null;
+    return !value.isMissingNode() && !value.isNull();
+  }
+
+  /** Whether it holds anything but false, an empty text or an empty list. */
+  boolean isSet() {
+    return isPresent()
+        && (value.isContainerNode() ? !value.isEmpty() : !value.asText().matches("false|\\s*"));
   }
 
   Optional<Boolean> flag() {
-    if (value == null || value instanceof Boolean) {
-      return Optional.ofNullable((Boolean) value);
+    if (isPresent() && !value.isBoolean()) {
+      throw expected("true or false");
     }
-    throw expected("true or false");
+    return isPresent() ? Optional.of(value.booleanValue()) : Optional.empty();
   }
 
   boolean isTrue() {
@@ -73,10 +62,10 @@ record SpecNode(@Nullable Object value, String path) {
   }
 
   Optional<String> text() {
-    if (value instanceof Map || value instanceof List) {
+    if (value.isContainerNode()) {
       throw expected("text");
     }
-    return Optional.ofNullable(value).map(String::valueOf);
+    return isPresent() ? Optional.of(value.asText()) : Optional.empty();
   }
 
   boolean is(String expected) {
@@ -84,14 +73,11 @@ record SpecNode(@Nullable Object value, String path) {
   }
 
   List<SpecNode> items() {
-    if (value == null) {
-      return List.of();
-    }
-    if (!(value instanceof List<?> list)) {
+    if (isPresent() && !value.isArray()) {
       throw expected("a list");
     }
-    return IntStream.range(0, list.size())
-        .mapToObj(i -> new SpecNode(list.get(i), path + "[" + i + "]"))
+    return IntStream.range(0, value.size())
+        .mapToObj(i -> new SpecNode(value.get(i), path + "[" + i + "]"))
         .toList();
   }
 
@@ -100,25 +86,13 @@ record SpecNode(@Nullable Object value, String path) {
   }
 
   private SpecNode child(String key) {
-    if (value != null && !(value instanceof Map)) {
+    if (isPresent() && !value.isObject()) {
       throw expected("a mapping");
     }
-    return new SpecNode(
-        value instanceof Map<?, ?> map ? map.get(key) : null,
-        path.isEmpty() ? key : path + "." + key);
+    return new SpecNode(value.path(key), path.isEmpty() ? key : path + "." + key);
   }
 
   private InputException expected(String kind) {
     return new InputException(path + " must be " + kind);
-  }
-
-  private static List<?> singleton(@Nullable Object document) {
-    return document == null ? List.of() : List.of(document);
-  }
-
-  private static String describe(YAMLException e) {
-    return e instanceof MarkedYAMLException marked && marked.getProblemMark() != null
-        ? " at line " + (marked.getProblemMark().getLine() + 1) + ": " + marked.getProblem()
-        : ": " + e.getMessage();
   }
 }

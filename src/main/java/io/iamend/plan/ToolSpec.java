@@ -2,7 +2,6 @@ package io.iamend.plan;
 
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Profile;
-import io.iamend.catalog.Tool;
 import io.iamend.text.InputException;
 import io.iamend.text.TextFiles;
 import java.nio.file.Path;
@@ -17,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param hasRole whether the tool creates a role for the profile at all
  */
 record ToolSpec(
-    Map<String, Boolean> switches, Bindings bindings, boolean hasRole, List<String> notices) {
-  static final ToolSpec NONE = new ToolSpec(Map.of(), Bindings.NONE, true, List.of());
+    Map<String, Boolean> switches, Bindings bindings, boolean hasRole, SpecAdditions additions, List<String> notices) {
+  static final ToolSpec NONE = new ToolSpec(Map.of(), Bindings.NONE, true, SpecAdditions.NONE, List.of());
 
   /** A file, read once, since it may be a pipe. */
   record Source(Path file, List<SpecNode> documents) {
@@ -34,13 +33,15 @@ record ToolSpec(
     /** {@code cluster} chooses among several in one file. */
     ToolSpec about(Profile profile, @Nullable String cluster) {
       try {
-        if (profile.tool() == Tool.CUSTOM) {
-          throw new InputException("--from serves kops and CAPA profiles, not " + profile.name());
-        }
-        return profile.tool() == Tool.KOPS
-            ? new KopsSpec(ofKind("Cluster", profile), ofKind("InstanceGroup"), cluster)
-                .about(profile)
-            : CapaSpec.about(ofKind("AWSIAMConfiguration", profile), profile);
+        return switch (profile.tool()) {
+          case KOPS ->
+              new KopsSpec(ofKind("Cluster", profile), ofKind("InstanceGroup"), cluster)
+                  .about(profile);
+          case CAPA -> CapaSpec.about(ofKind("AWSIAMConfiguration", profile), profile);
+          case ADDON, EKS, CUSTOM ->
+              throw new InputException(
+                  "--from serves kops and CAPA profiles, not " + profile.name());
+        };
       } catch (InputException e) {
         throw e.in(file.toString());
       }

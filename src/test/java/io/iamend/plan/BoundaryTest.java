@@ -1,10 +1,22 @@
 package io.iamend.plan;
 
+import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import io.iamend.policy.PrincipalPolicies;
+import io.iamend.policy.PrincipalArn;
+import io.iamend.policy.NamedPolicy;
+import io.iamend.policy.IamRecord;
+import io.iamend.catalog.Variable;
+import io.iamend.catalog.Release;
+import io.iamend.catalog.Profile;
+import io.iamend.catalog.Catalog;
+import io.iamend.catalog.Bindings;
+import io.iamend.boundary.Boundaries;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iamend.catalog.BundledCatalog;
 import io.iamend.catalog.KopsNames;
-import io.iamend.policy.Condition;
 import io.iamend.policy.Evaluator;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PolicyJson;
@@ -107,17 +119,147 @@ class BoundaryTest {
   }
 
   @Test
-  void fitsWithEveryFeatureAndLeavesTheNodeExactlyItsOwnPolicy() {
+  void fitsWithEveryFeatureAndGivesTheNodeNothingThatNoReleaseDoes() {
     List<String> features =
         Stream.of("kops/control-plane", "kops/node", "kops/karpenter")
             .flatMap(name -> BundledCatalog.load().profile(name).featureNames().stream())
             .filter(name -> !name.equals("gossip"))
             .toList();
     List<String> flags = kopsFlags("prod.example.com", "--feature=" + String.join(",", features));
-    List<Statement> own = Upstream.printed("kops/node", flags, "--with-gaps");
     List<Statement> capped = seenBy(ROLE + "nodes.prod.example.com", boundary("kops/node", flags));
-    assertThat(Upstream.beyond(own, capped)).isEmpty();
-    assertThat(Upstream.beyond(capped, own)).isEmpty();
+    assertThat(Upstream.beyond(capped, Upstream.printed("kops/node", flags, "--with-gaps"))).isEmpty();
+    Profile node = BundledCatalog.load().profile("kops/node");
+    assertThat(Boundaries.writesIn(capped)).allMatch(action -> !node.forms(action).isEmpty());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"prod.example.com", "payments.eu-central-1.example.com", LONG_NAME})
+  void withNoReleaseNamedItCoversEveryReleaseThatTakesABoundary(String cluster) {
+    List<String> flags = kopsFlags(cluster, "--account=111122223333");
+    Cli run = run("kops/node", flags);
+    List<Statement> boundary = statementsOf(run);
+    Release newest = BundledCatalog.load().profile("kops/node").newest().orElseThrow();
+
+    assertThat(run.err()).containsPattern("It covers kops 1\\.22\\.\\d+ to " + newest);
+    assertThat(run.err()).doesNotContain("no room");
+    assertThat(allows(boundary, KopsNames.role("nodes", cluster), "kms:GenerateRandom", "*")).isTrue();
+    // Before 1.22 a node read the kubelet's key, and no such release can be under a boundary.
+    String key = "arn:aws:s3:::state/" + cluster + "/pki/private/kubelet/keyset.yaml";
+    assertThat(allows(boundary, KopsNames.role("nodes", cluster), "s3:GetObject", key)).isFalse();
+  }
+
+  @Test
+  void aNamedReleaseBringsEveryLaterOneAndNoEarlierOne() {
+    Cli run = run("kops/node", kopsFlags("prod.example.com", "--release=1.30.4"));
+    List<Statement> boundary = statementsOf(run);
+    String node = "nodes.prod.example.com";
+
+    assertThat(run.err()).contains("It covers kops 1.30.4 to ");
+    assertThat(allows(boundary, node, "kms:GenerateRandom", "*")).isTrue();
+    assertThat(allows(boundary, node, "s3:GetObject", "arn:aws:s3:::state/prod.example.com/addons/x"))
+        .isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"prod.example.com", LONG_NAME})
+  void noOtherPrincipalCanDoAnything(String cluster) {
+    List<Statement> boundary = boundary("kops/node", kopsFlags(cluster, "--feature=irsa"));
+    for (String other :
+        List.of(
+            KopsNames.serviceAccountRole("karpenter", "team-a", cluster),
+            KopsNames.serviceAccountRole("masters", "default", cluster),
+            KopsNames.serviceAccountRole("backup", "kube-system", cluster),
+            KopsNames.role("masters", "dev." + cluster),
+            KopsNames.role("nodes", "other.example.com"),
+            "x-" + KopsNames.role("nodes", "prod.example.com"))) {
+      for (String action : List.of("iam:PassRole", "ec2:DescribeRegions", "ec2:CreateTags")) {
+        assertThat(allows(boundary, other, action, "*")).as("%s %s", other, action).isFalse();
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "capa/controllers",
+        "capa/node --feature=assume-role,csi,eks-role-creation,event-bridge,s3-bucket,ssm-parameter-store",
+        "kops/node --cluster=prod.example.com --state-store=s3://state --region=us-east-1 --dns-zone=Z1"
+      })
+  void admitsNoWriteBeyondTheCatalog(String line) {
+    List<String> words = List.of(line.split(" "));
+    Cli run = run(words.get(0), words.subList(1, words.size()));
+    Catalog catalog = BundledCatalog.load();
+    String tool = line.substring(0, line.indexOf('/'));
+
+    assertThat(run.err()).contains("It admits no write beyond the catalog.");
+    assertThat(Boundaries.writesIn(statementsOf(run)))
+        .hasSizeGreaterThan(50)
+        .filteredOn(action -> catalog.holders(action).stream().noneMatch(one -> one.startsWith(tool)))
+        .isSubsetOf("eks-auth:AssumeRoleForPodIdentity");
+  }
+
+  @Test
+  void hasRoomForTheSpecsOwnStatementsButNeverForEditingABoundary(@TempDir Path folder)
+      throws IOException {
+    Path spec =
+        Files.writeString(
+            folder.resolve("cluster.yaml"),
+            """
+            kind: Cluster
+            metadata: {name: prod.k8s.local}
+            spec:
+              configBase: s3://state/prod.k8s.local
+              subnets: [{zone: us-east-1a}]
+              additionalPolicies:
+                master: '[{"Effect": "Allow", "Action": "iam:*", "Resource": "*"}]'
+              externalPolicies:
+                node: [arn:aws:iam::111122223333:policy/extra]
+              iam:
+                serviceAccountExternalPermissions:
+                - name: karpenter
+                  namespace: team-a
+                  aws:
+                    inlinePolicy: '[{"Effect": "Allow", "Action": "sns:Publish", "Resource": "*"}]'
+            """);
+    Cli run = run("kops/node", List.of("--from=" + spec));
+    List<Statement> boundary = statementsOf(run);
+    String masters = "masters.prod.k8s.local";
+    String workload = "karpenter.team-a.sa.prod.k8s.local";
+    String policy = "arn:aws:iam::111122223333:policy/";
+
+    assertThat(allows(boundary, workload, "sns:Publish", "*")).isTrue();
+    assertThat(allows(boundary, workload, "ec2:DescribeInstances", "*")).isFalse();
+    assertThat(allows(boundary, masters, "iam:CreatePolicyVersion", policy + "own")).isTrue();
+    assertThat(allows(boundary, masters, "iam:CreatePolicy", policy + "iamend-boundaries/x")).isFalse();
+    assertThat(allows(boundary, masters, "iam:DeleteRolePermissionsBoundary", ROLE + masters)).isFalse();
+    assertThat(run.err()).contains("managed policies in spec.externalPolicies.node", "sns:Publish");
+  }
+
+  @Test
+  void aClustersRealRolesLoseNothingUnderTheirOwnBoundaryAndMuchUnderAnothers() {
+    Catalog catalog = BundledCatalog.load();
+    List<Statement> held =
+        new ArrayList<>(
+            Upstream.printed("kops/control-plane", kopsFlags("dev.example.com", "--release=1.30.4")));
+    held.add(Statement.allow(List.of("sns:Publish"), List.of("*"), List.of()));
+    var arn = PrincipalArn.of(ROLE + "masters.dev.example.com");
+    var inline = new NamedPolicy("own", NamedPolicy.Origin.INLINE, new PolicyDocument(held));
+    var member =
+        new ClusterBoundary.Member(
+            new IamRecord(arn, "AROA1", Map.of(), new PrincipalPolicies(List.of(inline), null)),
+            catalog.profile("kops/control-plane"),
+            Release.of("1.30.4"),
+            List.of(),
+            Bindings.NONE
+                .with(Variable.CLUSTER, "dev.example.com")
+                .withStateStore("s3://state")
+                .with(Variable.DNS_ZONE, "Z0123456789ABCDEF"));
+
+    Plan own = ClusterBoundary.of(catalog, List.of(member));
+    var anothers = new PolicyDocument(boundary("kops/node", kopsFlags("prod.example.com", "--release=1.30.4")));
+
+    assertThat(Boundaries.cutOff(arn, held, own.policies().get(0))).isEmpty();
+    assertThat(Boundaries.cutOff(arn, held, anothers)).hasSizeGreaterThan(70);
   }
 
   @ParameterizedTest
@@ -131,17 +273,18 @@ class BoundaryTest {
   }
 
   @Test
-  void namesEveryWildcardThatItIntroducesAndTheSettingThatAttachesIt() {
-    Cli run = Cli.run("policy", "capa/controllers", "--boundary", "--account=111122223333");
-    List<String> wildcards =
-        PolicyJson.read(run.json().at("/policies/0")).actions().stream()
-            .filter(action -> action.endsWith("*"))
-            .toList();
-    assertThat(wildcards)
+  void namesEveryWildcardThatItIntroducesAndGoesUnderTheReservedPath() {
+    Cli run = run("capa/controllers", List.of("--account=111122223333"));
+    assertThat(new PolicyDocument(statementsOf(run)).actions())
+        .filteredOn(action -> action.contains("*"))
         .isNotEmpty()
-        .allSatisfy(one -> assertThat(run.err()).contains(one + " on "));
+        .allSatisfy(one -> assertThat(run.err()).contains(one));
     assertThat(run.err())
-        .contains("permissionsBoundary: arn:aws:iam::111122223333:policy/capa-boundary");
+        .contains("Boundary: arn:aws:iam::111122223333:policy/iamend-boundaries/capa-boundary");
+    assertThat(run("capa/node", List.of("--format=terraform")).out())
+        .contains("path = \"/iamend-boundaries/\"");
+    assertThat(run("capa/node", List.of("--format=cloudformation")).out())
+        .contains("Path: \"/iamend-boundaries/\"");
   }
 
   private static List<String> kopsFlags(String cluster, String more) {
@@ -155,30 +298,26 @@ class BoundaryTest {
   }
 
   private static List<Statement> boundary(String profile, List<String> flags) {
+    return statementsOf(run(profile, flags));
+  }
+
+  private static Cli run(String profile, List<String> flags) {
     List<String> args = new ArrayList<>(List.of("policy", profile, "--boundary"));
     args.addAll(flags);
     Cli run = Cli.run(args.toArray(String[]::new));
     assertThat(run.status()).as("%s: %s", flags, run.err()).isZero();
+    return run;
+  }
+
+  private static List<Statement> statementsOf(Cli run) {
     assertThat(run.json().path("policies")).hasSize(1);
     PolicyDocument document = PolicyJson.read(run.json().at("/policies/0"));
     assertThat(document.size()).isLessThanOrEqualTo(PolicyDocument.MANAGED_LIMIT);
     return document.statements();
   }
 
-  /** The statements that apply to one principal, without their test of who it is. */
   private static List<Statement> seenBy(String principal, List<Statement> boundary) {
-    RequestContext context = RequestContext.EMPTY.with("aws:PrincipalArn", principal);
-    List<Statement> seen = new ArrayList<>();
-    for (Statement s : boundary) {
-      List<Condition> left = new ArrayList<>(s.conditions());
-      left.removeIf(
-          test ->
-              test.key().equals("aws:PrincipalArn") && Evaluator.holds(test, context) == Truth.YES);
-      if (left.stream().noneMatch(test -> test.key().equals("aws:PrincipalArn"))) {
-        seen.add(Statement.allow(s.actions(), s.resources(), left));
-      }
-    }
-    return seen;
+    return Boundaries.statementsFor(PrincipalArn.of(principal), boundary);
   }
 
   // Every other key is unknown, so a refusal holds whatever the request carries.

@@ -1,0 +1,131 @@
+package io.iamend.boundary;
+
+import io.iamend.boundary.Layout.Row;
+import io.iamend.catalog.ActionNames;
+import io.iamend.policy.Coverage;
+import io.iamend.policy.Glob;
+import io.iamend.policy.Statement;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** One service's actions in one statement of a boundary, which wildcards can shorten. */
+final class ActionList {
+  /**
+   * A wildcard in place of some entries.
+   *
+   * @param saved characters
+   * @param added actions that the roles could not be given before, Describe and List aside
+   */
+  record Replacement(ActionList list, String pattern, int saved, int added) {
+    /** Those that add nothing come first, and then those that add least for what they save. */
+    static final Comparator<Replacement> BEST_FIRST =
+        Comparator.<Replacement>comparingDouble(one -> one.added() / (double) one.saved())
+            .thenComparingInt(one -> -one.saved());
+  }
+
+  private final ActionPatterns patterns;
+  private final Set<String> entries = new TreeSet<>();
+  private final List<String> candidates;
+  private final BitSet harmless;
+  private final boolean widenable;
+  private final boolean mayGainActions;
+  private Optional<Replacement> best;
+
+  ActionList(Row row, String service, RolePermissions permissions, ActionPatterns patterns) {
+    this.patterns = patterns;
+    Statement s = row.statement();
+    s.actions().stream()
+        .filter(action -> RolePermissions.service(action).equals(service))
+        .forEach(entries::add);
+    List<ActionNames.Entry> known = ActionNames.of(service);
+    // Under a resource's tag, even a whole service reaches only what the cluster owns.
+    boolean tagged = s.conditions().stream().anyMatch(test -> test.key().contains(":ResourceTag/"));
+    candidates =
+        Stream.concat(
+                entries.stream().flatMap(action -> ActionPatterns.candidatesFor(action).stream()),
+                tagged ? Stream.of(service + ":*") : Stream.of())
+            .filter(pattern -> !known.isEmpty())
+            .distinct()
+            .toList();
+
+    widenable = permissions.areWidenable(row.roles());
+    harmless = new BitSet();
+    harmless.set(0, known.size());
+    row.roles().forEach(role -> harmless.and(heldAlready(permissions.of(role), service, s)));
+    entries.forEach(action -> harmless.or(patterns.matchedBy(action)));
+    for (int i = 0; widenable && i < known.size(); i++) {
+      if (!known.get(i).writes() && known.get(i).name().matches(".*:(Describe|List).*")) {
+        harmless.set(i);
+      }
+    }
+    // A call that tags always carries its new tags, so a request tag would not limit it. A wildcard
+    // on one EC2 resource type would hand over what a call merely uses, such as an image.
+    mayGainActions =
+        widenable
+            && RolePermissions.INFRASTRUCTURE.contains(service)
+            && s.conditions().stream().noneMatch(test -> test.key().startsWith("aws:RequestTag/"))
+            && s.resources().stream().noneMatch(arn -> arn.contains(":ec2:"));
+    best = search();
+  }
+
+  boolean isWidenable() {
+    return widenable;
+  }
+
+  Stream<String> entries() {
+    return entries.stream();
+  }
+
+  Optional<Replacement> bestReplacement() {
+    return best;
+  }
+
+  void replaceWith(String pattern) {
+    entries.removeIf(entry -> Glob.coversAction(pattern, entry));
+    entries.add(pattern);
+    harmless.or(patterns.matchedBy(pattern));
+    best = search();
+  }
+
+  private Optional<Replacement> search() {
+    return candidates.stream()
+        .flatMap(pattern -> replacement(pattern).stream())
+        .min(Replacement.BEST_FIRST);
+  }
+
+  private Optional<Replacement> replacement(String pattern) {
+    BitSet matched = patterns.matchedBy(pattern);
+    var added = (BitSet) matched.clone();
+    added.andNot(harmless);
+    if (!added.isEmpty() && !mayGainActions) {
+      return Optional.empty();
+    }
+    int replaced =
+        entries.stream()
+            .filter(entry -> patterns.matchedBy(entry).intersects(matched))
+            .filter(entry -> !Glob.hasWildcard(entry) || Glob.coversAction(pattern, entry))
+            .mapToInt(ActionPatterns::cost)
+            .sum();
+    int saved = replaced - ActionPatterns.cost(pattern);
+    return Optional.of(new Replacement(this, pattern, saved, added.cardinality()))
+        .filter(one -> saved > 0);
+  }
+
+  /** The service's actions that a role has on the statement's resources, under its conditions. */
+  private BitSet heldAlready(List<Statement> held, String service, Statement s) {
+    var found = new BitSet();
+    for (Statement own : held) {
+      String action = RolePermissions.action(own);
+      if (RolePermissions.service(action).equals(service)
+          && Coverage.covers(List.of(own), s.part(action, s.resources()))) {
+        found.or(patterns.matchedBy(action));
+      }
+    }
+    return found;
+  }
+}
