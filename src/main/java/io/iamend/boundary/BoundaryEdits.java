@@ -35,11 +35,13 @@ final class BoundaryEdits {
 
   static Optional<Statement> denyFor(List<Statement> allows, boolean setsBoundaries) {
     List<String> allowed =
-        Stream.concat(POLICY_EDITS.stream(), setsBoundaries ? Stream.of() : PRINCIPAL_EDITS.stream())
+        Stream.concat(
+                POLICY_EDITS.stream(), setsBoundaries ? Stream.of() : PRINCIPAL_EDITS.stream())
             .filter(action -> allows.stream().anyMatch(s -> s.appliesTo(action)))
             .toList();
     return allowed.isEmpty()
         ? Optional.empty()
-        : Optional.of(new Statement(null, Effect.DENY, allowed, false, RESOURCES, false, List.of()));
+        : Optional.of(
+            new Statement(null, Effect.DENY, allowed, false, RESOURCES, false, List.of()));
   }
 }

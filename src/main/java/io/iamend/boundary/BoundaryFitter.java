@@ -30,8 +30,8 @@ import java.util.stream.Stream;
  *   <li>It uses wildcards that admit other actions, choosing those that add the fewest.
  * </ol>
  *
- * <p>No step drops a test of who owns a resource, gives a role that is not widenable anything new, or puts a wildcard
- * in an action of IAM, S3, KMS or any other service that holds secrets.
+ * <p>No step drops a test of who owns a resource, gives a role that is not widenable anything new,
+ * or puts a wildcard in an action of IAM, S3, KMS or any other service that holds secrets.
  */
 final class BoundaryFitter {
   /** Which wildcards an attempt may use. */
@@ -171,7 +171,9 @@ final class BoundaryFitter {
     if (!introduced.isEmpty()) {
       changes.add(
           "Wildcards stand in for single actions, and also admit any matching action that AWS adds"
- + " later: " + String.join(", ", introduced) + ".");
+              + " later: "
+              + String.join(", ", introduced)
+              + ".");
     }
     changes.addAll(stepsTaken);
     return changes;

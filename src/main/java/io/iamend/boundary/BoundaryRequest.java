@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param setsBoundaries whether the holder's job is to put boundaries on roles, as kops's CLI does
  */
 @Internal
-public record BoundaryRequest(List<Role> roles, @Nullable String standIn, List<Sharing> sharings, boolean setsBoundaries) {
+public record BoundaryRequest(
+    List<Role> roles, @Nullable String standIn, List<Sharing> sharings, boolean setsBoundaries) {
   public BoundaryRequest {
     roles = List.copyOf(roles);
     sharings = List.copyOf(sharings);

@@ -58,7 +58,9 @@ final class Layout {
   private void group() {
     Map<Statement, Set<String>> holders = new LinkedHashMap<>();
     for (String role : permissions.roles()) {
-      permissions.of(role).forEach(s -> holders.computeIfAbsent(s, key -> new TreeSet<>()).add(role));
+      permissions
+          .of(role)
+          .forEach(s -> holders.computeIfAbsent(s, key -> new TreeSet<>()).add(role));
     }
     holders.forEach(
         (s, roles) ->

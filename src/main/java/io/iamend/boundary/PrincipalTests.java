@@ -1,7 +1,5 @@
 package io.iamend.boundary;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import io.iamend.boundary.BoundaryRequest.Role;
 import io.iamend.boundary.Layout.Row;
 import io.iamend.policy.Condition;
@@ -16,6 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -23,13 +23,14 @@ import java.util.stream.Stream;
  *
  * <p>A role is named by a star, a slash and its whole name. IAM keeps names unique in an account
  * whatever their path, so that matches no other role. Where whole names are too long to repeat, one
- * Deny lists them once and refuses everybody else. The Allow statements can then use short patterns,
- * which only have to tell the listed roles from each other.
+ * Deny lists them once and refuses everybody else. The Allow statements can then use short
+ * patterns, which only have to tell the listed roles from each other.
  */
 final class PrincipalTests {
   static final String KEY = "aws:PrincipalArn";
 
-  private static final Pattern HASHED_NAME = Pattern.compile("(?=.{64}$)([^.]+\\.).*(-[0-9a-v]{6})");
+  private static final Pattern HASHED_NAME =
+      Pattern.compile("(?=.{64}$)([^.]+\\.).*(-[0-9a-v]{6})");
 
   private final BoundaryRequest request;
   private final boolean shortened;
@@ -53,10 +54,20 @@ final class PrincipalTests {
 
   /** The Deny that short patterns rely on, if they are in use. */
   Optional<Statement> denyOfOthers() {
-    var everybodyElse = new Condition("StringNotLike", KEY, request.roles().stream().map(PrincipalTests::identifying).sorted().toList());
+    var everybodyElse =
+        new Condition(
+            "StringNotLike",
+            KEY,
+            request.roles().stream().map(PrincipalTests::identifying).sorted().toList());
     return Optional.of(
             new Statement(
-                null, Effect.DENY, List.of("*"), false, List.of("*"), false, List.of(everybodyElse)))
+                null,
+                Effect.DENY,
+                List.of("*"),
+                false,
+                List.of("*"),
+                false,
+                List.of(everybodyElse)))
         .filter(deny -> shortened);
   }
 
@@ -120,7 +131,9 @@ final class PrincipalTests {
         "*" + name.replaceFirst("^[^.]+(\\.[^.]+\\.sa\\.).*", "$1*").replaceFirst("^(?!\\.)", "/"));
   }
 
-  /** kops cuts a long name and adds a hash of all of it, which tells the role as well as the rest. */
+  /**
+   * kops cuts a long name and adds a hash of all of it, which tells the role as well as the rest.
+   */
   private static String identifying(Role role) {
     Matcher hashed = HASHED_NAME.matcher(role.name());
     return "*/" + (hashed.matches() ? hashed.group(1) + "*" + hashed.group(2) : role.name());

@@ -1,16 +1,16 @@
 package io.iamend.boundary;
 
-import io.iamend.policy.Truth;
-import io.iamend.policy.RequestContext;
-import io.iamend.policy.Evaluator;
 import io.iamend.boundary.BoundaryRequest.Role;
 import io.iamend.boundary.BoundaryRequest.Sharing;
 import io.iamend.catalog.ActionNames;
 import io.iamend.catalog.ActionReference;
 import io.iamend.policy.Condition;
 import io.iamend.policy.Coverage;
+import io.iamend.policy.Evaluator;
 import io.iamend.policy.Glob;
+import io.iamend.policy.RequestContext;
 import io.iamend.policy.Statement;
+import io.iamend.policy.Truth;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

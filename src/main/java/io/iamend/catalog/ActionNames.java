@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * Every action of a few services, whether or not a profile holds it. A boundary uses a wildcard only
- * in these services, because only here can iamend tell what else the wildcard admits.
+ * Every action of a few services, whether or not a profile holds it. A boundary uses a wildcard
+ * only in these services, because only here can iamend tell what else the wildcard admits.
  */
 @Internal
 public final class ActionNames {
@@ -16,7 +16,17 @@ public final class ActionNames {
 
   /** Services whose action lists are long. None of them guards identities, keys or secrets. */
   public static final List<String> SERVICES =
-      List.of("autoscaling", "ec2", "ecr", "eks", "elasticloadbalancing", "route53", "shield", "ssmmessages", "waf-regional", "wafv2");
+      List.of(
+          "autoscaling",
+          "ec2",
+          "ecr",
+          "eks",
+          "elasticloadbalancing",
+          "route53",
+          "shield",
+          "ssmmessages",
+          "waf-regional",
+          "wafv2");
 
   /**
    * One IAM action.

@@ -1,7 +1,5 @@
 package io.iamend.plan;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import io.iamend.boundary.BoundaryRequest;
 import io.iamend.boundary.BoundaryRequest.Role;
 import io.iamend.boundary.FittedBoundary;
@@ -15,8 +13,10 @@ import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.Statement;
 import io.iamend.text.InputException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 

@@ -49,7 +49,8 @@ final class BoundaryRemarks {
     List<String> changes = new ArrayList<>(attempt.fitted().changes());
     if (loosened) {
       changes.add(
-          0, "The tight limits do not fit, so it has upstream's. The tight policies work under it.");
+          0,
+          "The tight limits do not fit, so it has upstream's. The tight policies work under it.");
     }
     List<Remarks> remarks = new ArrayList<>();
     remarks.add(new Remarks("What it covers", coverage()));
@@ -74,7 +75,8 @@ final class BoundaryRemarks {
     List<String> points = new ArrayList<>();
     if (!attempt.releases().isEmpty()) {
       points.add(
-          "It covers %s %s.".formatted(subject.tool().facts().title(subject.name()), span(attempt.releases())));
+          "It covers %s %s."
+              .formatted(subject.tool().facts().title(subject.name()), span(attempt.releases())));
     }
     if (shared) {
       points.add(
@@ -133,7 +135,9 @@ final class BoundaryRemarks {
     attempt.needs().forEach(needs -> inCatalog.addAll(Boundaries.writesIn(needs.statements())));
     List<String> added =
         Boundaries.writesIn(
-                attempt.request().roles().stream().flatMap(one -> one.statements().stream()).toList())
+                attempt.request().roles().stream()
+                    .flatMap(one -> one.statements().stream())
+                    .toList())
             .stream()
             .filter(action -> !inCatalog.contains(action))
             .toList();
@@ -143,13 +147,15 @@ final class BoundaryRemarks {
             .toList();
     List<String> points = new ArrayList<>();
     if (!added.isEmpty()) {
-      points.add("It admits these writes from your own statements: " + String.join(", ", added) + ".");
+      points.add(
+          "It admits these writes from your own statements: " + String.join(", ", added) + ".");
     }
     points.add(
         beyond.isEmpty()
             ? "It admits no write beyond the catalog."
             : "It admits %s beyond the catalog: %s."
-                .formatted(Prose.count(beyond.size(), "write", "writes"), String.join(", ", beyond)));
+                .formatted(
+                    Prose.count(beyond.size(), "write", "writes"), String.join(", ", beyond)));
 
     List<String> borrowed = new ArrayList<>();
     Set<String> unconfined = new TreeSet<>();
@@ -185,7 +191,8 @@ final class BoundaryRemarks {
   }
 
   private List<Statement> ceilingOf(Role role) {
-    var principal = new PrincipalArn("aws", "0".repeat(12), PrincipalArn.Kind.ROLE, "/", role.name());
+    var principal =
+        new PrincipalArn("aws", "0".repeat(12), PrincipalArn.Kind.ROLE, "/", role.name());
     return Boundaries.statementsFor(principal, attempt.fitted().document().statements());
   }
 

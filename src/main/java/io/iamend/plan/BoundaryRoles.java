@@ -1,12 +1,12 @@
 package io.iamend.plan;
 
-import io.iamend.catalog.KopsRole;
-import io.iamend.catalog.CapaRole;
 import io.iamend.boundary.BoundaryRequest;
 import io.iamend.boundary.BoundaryRequest.Role;
 import io.iamend.boundary.BoundaryRequest.Sharing;
 import io.iamend.catalog.Bindings;
+import io.iamend.catalog.CapaRole;
 import io.iamend.catalog.Catalog;
+import io.iamend.catalog.KopsRole;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Tool;
 import io.iamend.policy.Statement;

@@ -131,7 +131,9 @@ public final class ClusterBoundary {
     List<String> absent = addOns.stream().filter(name -> !hasRoleFor(name, known)).toList();
     return absent.equals(addOns)
         ? List.of("irsa")
-        : absent.stream().filter(name -> !name.matches("aws-.*|.*-autoscaler|kube-router")).toList();
+        : absent.stream()
+            .filter(name -> !name.matches("aws-.*|.*-autoscaler|kube-router"))
+            .toList();
   }
 
   private static OwnStatements held(List<Member> members) {

@@ -74,7 +74,12 @@ final class KopsSpec {
           "The file has no InstanceGroup, so their warm pools, Spot instances and volume keys are"
               + " unknown; kops get all -o yaml prints them too.");
     }
-    return new ToolSpec(switches, bindings, hasRole(profile.name()), SpecAdditions.ofKops(spec, name, profile), notices);
+    return new ToolSpec(
+        switches,
+        bindings,
+        hasRole(profile.name()),
+        SpecAdditions.ofKops(spec, name, profile),
+        notices);
   }
 
   private void networking(Map<String, Boolean> on) {

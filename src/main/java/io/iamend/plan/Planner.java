@@ -1,11 +1,11 @@
 package io.iamend.plan;
 
-import io.iamend.catalog.Tool;
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Catalog;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Phase;
 import io.iamend.catalog.Profile;
+import io.iamend.catalog.Tool;
 import io.iamend.catalog.Variable;
 import io.iamend.text.InputException;
 import io.iamend.text.Spelling;
@@ -58,7 +58,9 @@ public final class Planner {
   /** The profile's needs; {@code fallback} gives values that neither the flags nor the file do. */
   public Needs needs(Bindings fallback) {
     requireKnownFeatures(List.of());
-    Needs needs = tightened(needsOf(profile, flags.release(), new Selection(null, List.of(), List.of(), fallback)));
+    Needs needs =
+        tightened(
+            needsOf(profile, flags.release(), new Selection(null, List.of(), List.of(), fallback)));
     List<String> notices = new ArrayList<>(specOf(profile).additions().notices());
     for (String feature : flags.with()) {
       boolean used =
@@ -94,7 +96,9 @@ public final class Planner {
     return Plan.of(needs, shape.phases().stream().map(phase -> phase.code()).toList());
   }
 
-  /** One policy for every role that shares the profile's boundary, in every release it can reach. */
+  /**
+   * One policy for every role that shares the profile's boundary, in every release it can reach.
+   */
   public Plan boundary() {
     requireKnownFeatures(
         BoundaryRoles.sharingWith(profile, catalog).stream()

@@ -1,9 +1,8 @@
 package io.iamend.plan;
 
-import java.util.stream.Stream;
-import io.iamend.catalog.KopsRole;
 import io.iamend.catalog.CapaRole;
 import io.iamend.catalog.KopsNames;
+import io.iamend.catalog.KopsRole;
 import io.iamend.catalog.Profile;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PolicyJson;
@@ -13,16 +12,18 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
- * The permissions that a spec's author added to upstream's. A policy leaves them out, but a boundary
- * must have room for them, or it would break the cluster.
+ * The permissions that a spec's author added to upstream's. A policy leaves them out, but a
+ * boundary must have room for them, or it would break the cluster.
  *
  * @param inline the settings that hold statements for the profile's role
  * @param workloads by the name of each role that kops makes for a workload, its setting
  * @param attachments the settings that attach managed policies, whose statements no spec shows
  */
-record SpecAdditions(List<SpecNode> inline, Map<String, SpecNode> workloads, List<String> attachments) {
+record SpecAdditions(
+    List<SpecNode> inline, Map<String, SpecNode> workloads, List<String> attachments) {
   static final SpecAdditions NONE = new SpecAdditions(List.of(), Map.of(), List.of());
 
   static SpecAdditions ofKops(SpecNode spec, String cluster, Profile profile) {
@@ -52,13 +53,17 @@ record SpecAdditions(List<SpecNode> inline, Map<String, SpecNode> workloads, Lis
   }
 
   static SpecAdditions ofCapa(SpecNode spec, Profile profile) {
-    SpecNode role = CapaRole.ofProfile(profile.name()).map(one -> spec.at(one.specKey())).orElse(SpecNode.ABSENT);
+    SpecNode role =
+        CapaRole.ofProfile(profile.name())
+            .map(one -> spec.at(one.specKey()))
+            .orElse(SpecNode.ABSENT);
     // clusterawsadm ignores the controllers' attachments.
     List<SpecNode> attached =
         profile.name().equals("capa/controllers")
             ? List.of()
             : List.of(role.at("extraPolicyAttachments"));
-    return new SpecAdditions(filled(List.of(role.at("extraStatements"))), Map.of(), paths(attached));
+    return new SpecAdditions(
+        filled(List.of(role.at("extraStatements"))), Map.of(), paths(attached));
   }
 
   /** What the reader of a policy must be told. */
@@ -92,9 +97,7 @@ record SpecAdditions(List<SpecNode> inline, Map<String, SpecNode> workloads, Lis
   }
 
   private static List<SpecNode> filled(List<SpecNode> settings) {
-    return settings.stream()
-        .filter(SpecNode::isSet)
-        .toList();
+    return settings.stream().filter(SpecNode::isSet).toList();
   }
 
   private static List<String> paths(List<SpecNode> settings) {

@@ -16,8 +16,13 @@ import org.jspecify.annotations.Nullable;
  * @param hasRole whether the tool creates a role for the profile at all
  */
 record ToolSpec(
-    Map<String, Boolean> switches, Bindings bindings, boolean hasRole, SpecAdditions additions, List<String> notices) {
-  static final ToolSpec NONE = new ToolSpec(Map.of(), Bindings.NONE, true, SpecAdditions.NONE, List.of());
+    Map<String, Boolean> switches,
+    Bindings bindings,
+    boolean hasRole,
+    SpecAdditions additions,
+    List<String> notices) {
+  static final ToolSpec NONE =
+      new ToolSpec(Map.of(), Bindings.NONE, true, SpecAdditions.NONE, List.of());
 
   /** A file, read once, since it may be a pipe. */
   record Source(Path file, List<SpecNode> documents) {
@@ -26,7 +31,8 @@ record ToolSpec(
       try {
         return new Source(file, SpecNode.documents(text));
       } catch (InputException e) {
-        throw e.in(file.toString());
+        String hint = text.contains("{{") ? "; if it is a template, render it first" : "";
+        throw new InputException(e.getMessage() + hint, e).in(file.toString());
       }
     }
 

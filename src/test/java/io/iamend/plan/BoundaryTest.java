@@ -1,25 +1,22 @@
 package io.iamend.plan;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import io.iamend.policy.PrincipalPolicies;
-import io.iamend.policy.PrincipalArn;
-import io.iamend.policy.NamedPolicy;
-import io.iamend.policy.IamRecord;
-import io.iamend.catalog.Variable;
-import io.iamend.catalog.Release;
-import io.iamend.catalog.Profile;
-import io.iamend.catalog.Catalog;
-import io.iamend.catalog.Bindings;
-import io.iamend.boundary.Boundaries;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.iamend.boundary.Boundaries;
+import io.iamend.catalog.Bindings;
 import io.iamend.catalog.BundledCatalog;
+import io.iamend.catalog.Catalog;
 import io.iamend.catalog.KopsNames;
+import io.iamend.catalog.Profile;
+import io.iamend.catalog.Release;
+import io.iamend.catalog.Variable;
 import io.iamend.policy.Evaluator;
+import io.iamend.policy.IamRecord;
+import io.iamend.policy.NamedPolicy;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PolicyJson;
+import io.iamend.policy.PrincipalArn;
+import io.iamend.policy.PrincipalPolicies;
 import io.iamend.policy.Request;
 import io.iamend.policy.RequestContext;
 import io.iamend.policy.Statement;
@@ -29,6 +26,8 @@ import io.iamend.testing.Shared;
 import io.iamend.text.Json;
 import io.iamend.text.TextFiles;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,6 +35,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -127,7 +127,8 @@ class BoundaryTest {
             .toList();
     List<String> flags = kopsFlags("prod.example.com", "--feature=" + String.join(",", features));
     List<Statement> capped = seenBy(ROLE + "nodes.prod.example.com", boundary("kops/node", flags));
-    assertThat(Upstream.beyond(capped, Upstream.printed("kops/node", flags, "--with-gaps"))).isEmpty();
+    assertThat(Upstream.beyond(capped, Upstream.printed("kops/node", flags, "--with-gaps")))
+        .isEmpty();
     Profile node = BundledCatalog.load().profile("kops/node");
     assertThat(Boundaries.writesIn(capped)).allMatch(action -> !node.forms(action).isEmpty());
   }
@@ -142,7 +143,8 @@ class BoundaryTest {
 
     assertThat(run.err()).containsPattern("It covers kops 1\\.22\\.\\d+ to " + newest);
     assertThat(run.err()).doesNotContain("no room");
-    assertThat(allows(boundary, KopsNames.role("nodes", cluster), "kms:GenerateRandom", "*")).isTrue();
+    assertThat(allows(boundary, KopsNames.role("nodes", cluster), "kms:GenerateRandom", "*"))
+        .isTrue();
     // Before 1.22 a node read the kubelet's key, and no such release can be under a boundary.
     String key = "arn:aws:s3:::state/" + cluster + "/pki/private/kubelet/keyset.yaml";
     assertThat(allows(boundary, KopsNames.role("nodes", cluster), "s3:GetObject", key)).isFalse();
@@ -156,7 +158,8 @@ class BoundaryTest {
 
     assertThat(run.err()).contains("It covers kops 1.30.4 to ");
     assertThat(allows(boundary, node, "kms:GenerateRandom", "*")).isTrue();
-    assertThat(allows(boundary, node, "s3:GetObject", "arn:aws:s3:::state/prod.example.com/addons/x"))
+    assertThat(
+            allows(boundary, node, "s3:GetObject", "arn:aws:s3:::state/prod.example.com/addons/x"))
         .isFalse();
   }
 
@@ -194,8 +197,10 @@ class BoundaryTest {
     assertThat(run.err()).contains("It admits no write beyond the catalog.");
     assertThat(Boundaries.writesIn(statementsOf(run)))
         .hasSizeGreaterThan(50)
-        .filteredOn(action -> catalog.holders(action).stream().noneMatch(one -> one.startsWith(tool)))
-        .isSubsetOf("eks-auth:AssumeRoleForPodIdentity");
+        .filteredOn(
+            action -> catalog.holders(action).stream().noneMatch(one -> one.startsWith(tool)))
+        // The AWS managed policies that clusterawsadm attaches to nodes hold these.
+        .isSubsetOf("ec2:DeleteNetworkInterface", "eks-auth:AssumeRoleForPodIdentity");
   }
 
   @Test
@@ -230,8 +235,10 @@ class BoundaryTest {
     assertThat(allows(boundary, workload, "sns:Publish", "*")).isTrue();
     assertThat(allows(boundary, workload, "ec2:DescribeInstances", "*")).isFalse();
     assertThat(allows(boundary, masters, "iam:CreatePolicyVersion", policy + "own")).isTrue();
-    assertThat(allows(boundary, masters, "iam:CreatePolicy", policy + "iamend-boundaries/x")).isFalse();
-    assertThat(allows(boundary, masters, "iam:DeleteRolePermissionsBoundary", ROLE + masters)).isFalse();
+    assertThat(allows(boundary, masters, "iam:CreatePolicy", policy + "iamend-boundaries/x"))
+        .isFalse();
+    assertThat(allows(boundary, masters, "iam:DeleteRolePermissionsBoundary", ROLE + masters))
+        .isFalse();
     assertThat(run.err()).contains("managed policies in spec.externalPolicies.node", "sns:Publish");
   }
 
@@ -240,7 +247,8 @@ class BoundaryTest {
     Catalog catalog = BundledCatalog.load();
     List<Statement> held =
         new ArrayList<>(
-            Upstream.printed("kops/control-plane", kopsFlags("dev.example.com", "--release=1.30.4")));
+            Upstream.printed(
+                "kops/control-plane", kopsFlags("dev.example.com", "--release=1.30.4")));
     held.add(Statement.allow(List.of("sns:Publish"), List.of("*"), List.of()));
     var arn = PrincipalArn.of(ROLE + "masters.dev.example.com");
     var inline = new NamedPolicy("own", NamedPolicy.Origin.INLINE, new PolicyDocument(held));
@@ -253,10 +261,13 @@ class BoundaryTest {
             Bindings.NONE
                 .with(Variable.CLUSTER, "dev.example.com")
                 .withStateStore("s3://state")
+                .with(Variable.REGION, "eu-central-1")
                 .with(Variable.DNS_ZONE, "Z0123456789ABCDEF"));
 
     Plan own = ClusterBoundary.of(catalog, List.of(member));
-    var anothers = new PolicyDocument(boundary("kops/node", kopsFlags("prod.example.com", "--release=1.30.4")));
+    var anothers =
+        new PolicyDocument(
+            boundary("kops/node", kopsFlags("prod.example.com", "--release=1.30.4")));
 
     assertThat(Boundaries.cutOff(arn, held, own.policies().get(0))).isEmpty();
     assertThat(Boundaries.cutOff(arn, held, anothers)).hasSizeGreaterThan(70);

@@ -13,7 +13,9 @@ final class ActionNamesFile {
     Set<String> everyAction =
         ActionNames.SERVICES.stream().map(service -> service + ":*").collect(Collectors.toSet());
     return IamReference.read(iamReference, everyAction).stream()
-        .map(action -> (ActionNames.isWrite(action.accessLevel()) ? "write " : "read ") + action.name())
+        .map(
+            action ->
+                (ActionNames.isWrite(action.accessLevel()) ? "write " : "read ") + action.name())
         .collect(
             Collectors.joining("\n", "# Written by scripts/import-catalog; do not edit.\n", "\n"));
   }
