@@ -6,6 +6,7 @@ import io.iamend.policy.NamedPolicy.Origin;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.policy.PrincipalPolicies;
+import io.iamend.policy.TrustPolicy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.iam.model.AttachedPolicy;
 import software.amazon.awssdk.services.iam.model.EntityType;
@@ -32,7 +34,7 @@ public final class IamInventory {
     this.iam = iam;
   }
 
-  /** Every role and user, with its tags and its policies' names but not their statements. */
+  /** Every role and user, with its tags, trust policy and policies' names, but no statements. */
   public List<IamRecord> principals() {
     List<RoleDetail> roles = new ArrayList<>();
     List<UserDetail> users = new ArrayList<>();
@@ -54,7 +56,14 @@ public final class IamInventory {
   private static Optional<IamRecord> describe(RoleDetail role) {
     List<NamedPolicy> policies = inline(role.rolePolicyList());
     policies.addAll(attached(role.attachedManagedPolicies(), Origin.ATTACHED));
-    return record(role.arn(), role.roleId(), role.tags(), policies);
+    String trust = role.assumeRolePolicyDocument();
+    return record(
+        role.arn(),
+        role.roleId(),
+        role.tags(),
+        policies,
+        trust == null ? null : TrustPolicy.parse(trust),
+        role.attachedManagedPolicies());
   }
 
   private static Optional<IamRecord> describe(UserDetail user, Map<String, GroupDetail> groups) {
@@ -66,7 +75,8 @@ public final class IamInventory {
         policies.addAll(attached(group.attachedManagedPolicies(), Origin.GROUP));
       }
     }
-    return record(user.arn(), user.userId(), user.tags(), policies);
+    return record(
+        user.arn(), user.userId(), user.tags(), policies, null, user.attachedManagedPolicies());
   }
 
   private static List<NamedPolicy> inline(List<PolicyDetail> policies) {
@@ -81,11 +91,25 @@ public final class IamInventory {
   }
 
   private static Optional<IamRecord> record(
-      String arn, String uniqueId, List<Tag> tags, List<NamedPolicy> policies) {
+      String arn,
+      String uniqueId,
+      List<Tag> tags,
+      List<NamedPolicy> policies,
+      @Nullable TrustPolicy trust,
+      List<AttachedPolicy> attached) {
+    List<String> arns = attached.stream().map(AttachedPolicy::policyArn).toList();
     Map<String, String> values = new HashMap<>();
     tags.forEach(tag -> values.put(tag.key(), Objects.toString(tag.value(), "")));
     return PrincipalArn.parse(arn)
         .map(
-            known -> new IamRecord(known, uniqueId, values, new PrincipalPolicies(policies, null)));
+            known ->
+                new IamRecord(
+                    known,
+                    uniqueId,
+                    values,
+                    new PrincipalPolicies(policies, null),
+                    trust,
+                    List.of(),
+                    arns));
   }
 }

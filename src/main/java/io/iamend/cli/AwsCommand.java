@@ -41,6 +41,10 @@ abstract class AwsCommand implements Callable<Integer> {
     return spec.commandLine().getErr();
   }
 
+  final void printWarning(String warning) {
+    err().println("warning: " + Terminal.line(warning));
+  }
+
   /** Says why nothing was done, and gives the exit status for that. */
   final int refuse(String reason) {
     out().flush();

@@ -114,14 +114,14 @@ final class DeployCommand extends AwsCommand {
       if (!turnsWritesOff()) {
         throw e;
       }
-      warn(e.getMessage() + ". The stack keeps the configuration that it has");
+      printWarning(e.getMessage() + ". The stack keeps the configuration that it has");
     }
   }
 
   private CheckedFile check(Path path) {
     String text = TextFiles.read(path);
     var configuration = ConfigurationReader.parse(text, path.toString(), BundledCatalog.load());
-    ConfigurationWarnings.of(configuration).forEach(this::warn);
+    ConfigurationWarnings.of(configuration).forEach(this::printWarning);
     return new CheckedFile(path, text, configuration);
   }
 
@@ -207,7 +207,7 @@ final class DeployCommand extends AwsCommand {
             "%s the stack %s in %s%n", existing.isEmpty() ? "Creating" : "Updating", stack, region);
     lines.forEach(line -> out().println("  " + Terminal.line(line)));
     plan.warnings(file == null || turnsWritesOff() ? null : file.configuration())
-        .forEach(this::warn);
+        .forEach(this::printWarning);
   }
 
   private String nextStep() {
@@ -240,10 +240,6 @@ final class DeployCommand extends AwsCommand {
 
   private boolean turnsWritesOff() {
     return "".equals(given.get(ParameterPlan.WRITABLE));
-  }
-
-  private void warn(String warning) {
-    err().println("warning: " + Terminal.line(warning));
   }
 
   private static String shellLine(List<String> words) {

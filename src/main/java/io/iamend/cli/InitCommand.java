@@ -1,59 +1,133 @@
 package io.iamend.cli;
 
 import io.iamend.aws.AwsClients;
+import io.iamend.aws.AwsErrors;
 import io.iamend.aws.IamInventory;
+import io.iamend.aws.IamReader;
+import io.iamend.aws.MemberAccess;
 import io.iamend.catalog.BundledCatalog;
-import io.iamend.config.ConfigurationDraft;
+import io.iamend.catalog.Catalog;
+import io.iamend.catalog.Recognizer;
+import io.iamend.config.ConfigurationReader;
+import io.iamend.plan.SpecRoles;
+import io.iamend.policy.Arn;
+import io.iamend.policy.IamRecord;
+import io.iamend.remediation.Fence;
+import io.iamend.setup.Draft;
 import io.iamend.text.InputException;
 import io.iamend.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.sts.StsClient;
 
 @Command(
     name = "init",
-    description = "Drafts a configuration from the kops and CAPA principals in the account.")
+    description = {
+      "Prints a configuration that deploys as it is: an entry for each cluster in the account, a"
+          + " scope that asks before every grant, and you as the approver.",
+      "It only reads IAM, and marks what it guessed."
+    })
 final class InitCommand extends AwsCommand {
+  @Option(
+      names = "--from",
+      paramLabel = "SPEC",
+      description =
+          "A kops cluster spec or an AWSIAMConfiguration. It overrules the roles' policies, and"
+              + " describes a cluster that has no roles yet, in the first --account or your own.")
+  private List<Path> from = new ArrayList<>();
+
+  @Mixin private AccountOptions others = new AccountOptions();
+
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
       description = "Write the draft to this new file (default: standard output).")
   private @Nullable Path output;
 
+  private final List<List<SpecRoles.Role>> specs = new ArrayList<>();
+
   @Override
   void checkArguments() {
+    others.check();
     if (output != null && Files.exists(output)) {
       throw new InputException(output + " exists already; name a new file, and merge the two");
     }
+    from.forEach(file -> specs.add(SpecRoles.read(file, BundledCatalog.load())));
   }
 
   @Override
   int run(AwsClients clients) {
+    Catalog catalog = BundledCatalog.load();
     String caller = clients.build(StsClient.builder()).getCallerIdentity().arn();
-    var principals = new IamInventory(clients.iam()).principals();
-    var draft = ConfigurationDraft.of(BundledCatalog.load(), principals, caller);
-    if (output == null) {
-      out().print(draft.yaml());
-    } else {
-      write(output, draft.yaml());
+    Arn own = Arn.parse(caller).orElseThrow();
+    var draft = new Draft(catalog);
+    read(own.account(), clients, catalog, draft);
+    for (String account : others.accounts()) {
+      if (!account.equals(own.account())) {
+        readOther(account, clients, catalog, draft);
+      }
+    }
+    String home = others.accounts().stream().findFirst().orElse(own.account());
+    specs.forEach(roles -> draft.addSpec(roles, own.partition(), home));
+
+    String yaml = draft.yaml(caller);
+    var configuration = ConfigurationReader.parse(yaml, "the draft", catalog);
+    write(yaml);
+    if (configuration.approvers().isEmpty()) {
+      printWarning(
+          caller
+              + " cannot be an approver, so the draft has no scope. Run init as a user or a role");
     }
     err()
         .printf(
-            "iamend: %d of the account's %d roles and users belong to kops or CAPA%n",
-            draft.recognised(), principals.size());
+            "iamend: found %d roles and users of clusters, and wrote %d entries for them%n",
+            draft.principalCount(), configuration.principals().size());
     return Main.DONE;
   }
 
-  private static void write(Path file, String yaml) {
+  private void readOther(String account, AwsClients clients, Catalog catalog, Draft draft) {
     try {
-      Files.writeString(file, yaml, StandardOpenOption.CREATE_NEW);
+      read(account, MemberAccess.enter(clients, account, others.role()), catalog, draft);
+    } catch (SdkException e) {
+      draft.note("Account " + account + " could not be read, so its clusters may be missing.");
+      printWarning(
+          "account %s was not read: %s. Name a role that you may assume there with --member-role"
+              .formatted(account, AwsErrors.describe(e)));
+    }
+  }
+
+  /** One listing finds the clusters' principals, and only their policies are then fetched. */
+  private void read(String account, AwsClients clients, Catalog catalog, Draft draft) {
+    err().println("iamend: reading account " + account);
+    IamClient iam = clients.iam();
+    for (IamRecord listed : new IamInventory(iam).principals()) {
+      boolean writable =
+          !listed.arn().isManagedByAws() && !listed.arn().path().startsWith(Fence.OWN_PATH);
+      if (writable && Recognizer.recognize(catalog, listed.arn().name(), listed).isPresent()) {
+        new IamReader(iam).read(listed.arn()).ifPresent(draft::add);
+      }
+    }
+  }
+
+  private void write(String yaml) {
+    if (output == null) {
+      out().print(yaml);
+      return;
+    }
+    try {
+      Files.writeString(output, yaml, StandardOpenOption.CREATE_NEW);
     } catch (IOException e) {
-      throw new InputException("cannot write " + file + ": " + TextFiles.describe(e), e);
+      throw new InputException("cannot write " + output + ": " + TextFiles.describe(e), e);
     }
   }
 }

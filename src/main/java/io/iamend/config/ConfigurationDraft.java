@@ -13,7 +13,9 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * A first configuration for an account. It declares only what IAM tells, and grants nothing.
+ * A bare list of an account's principals, as a configuration that grants nothing. It needs only
+ * names and tags. It remains for programs that call it: {@code iamend init} also reads the
+ * policies, and prints a fuller draft.
  *
  * @param recognised how many principals it lists
  */
