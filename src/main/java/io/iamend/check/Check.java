@@ -2,10 +2,12 @@ package io.iamend.check;
 
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Permission;
+import io.iamend.catalog.Release;
 import io.iamend.catalog.Variable;
 import io.iamend.compare.Baseline;
 import io.iamend.compare.Comparison;
 import io.iamend.compare.Excess;
+import io.iamend.compare.PolicyOrigin;
 import io.iamend.compare.Shortfall;
 import io.iamend.plan.Needs;
 import io.iamend.policy.NamedPolicy;
@@ -14,6 +16,8 @@ import io.iamend.policy.PrincipalArn;
 import io.iamend.policy.PrincipalPolicies;
 import io.iamend.policy.Statement;
 import io.iamend.text.Json;
+import io.iamend.triage.Evidence;
+import io.iamend.triage.FixRequest;
 import io.iamend.triage.LastingFix;
 import io.iamend.triage.LastingFixes;
 import java.util.ArrayList;
@@ -32,6 +36,7 @@ public final class Check {
   private final List<Shortfall> missing;
   private final List<Shortfall> upstreamGaps;
   private final List<Excess> excess;
+  private final List<Permission> patched = new ArrayList<>();
   private final List<Statement> patch = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
 
@@ -90,6 +95,7 @@ public final class Check {
       List<Variable> unbound = shortfall.permission().unbound(needs.bindings());
       unbound.forEach(variable -> flags.add(variable.flag()));
       if (unbound.isEmpty()) {
+        patched.add(shortfall.permission());
         patch.add(shortfall.needed());
       }
     }
@@ -154,6 +160,26 @@ public final class Check {
   }
 
   Optional<LastingFix> lastingFix() {
-    return patch().map(document -> LastingFixes.of(needs.profile(), principal(), document));
+    // With no release stated, the fix holds the statements, after a word on the way that needs
+    // none.
+    return patch()
+        .map(
+            document ->
+                new FixRequest(
+                    needs.profile(),
+                    principal(),
+                    needs.bindings().get(Variable.CLUSTER).orElse(null),
+                    null,
+                    needs.features(),
+                    null,
+                    new Evidence(null, holdings.policies(), null),
+                    patched,
+                    document))
+        .map(LastingFixes::forFinding);
+  }
+
+  /** The releases that the policies were made for, oldest first; empty if they resemble none. */
+  List<Release> madeFor() {
+    return PolicyOrigin.of(needs.profile(), holdings.policies(), needs.bindings()).releases();
   }
 }

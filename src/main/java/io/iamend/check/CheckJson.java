@@ -4,10 +4,12 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
+import io.iamend.catalog.Release;
 import io.iamend.compare.Excess;
 import io.iamend.compare.Shortfall;
 import io.iamend.plan.Needs;
 import io.iamend.policy.PolicyJson;
+import io.iamend.text.Internal;
 import io.iamend.text.Json;
 import io.iamend.triage.FindingJson;
 import java.util.List;
@@ -15,7 +17,8 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /** {@code check --format json}, whose field names scripts rely on. */
-final class CheckJson {
+@Internal
+public final class CheckJson {
   private CheckJson() {}
 
   static ObjectNode write(Check check) {
@@ -26,6 +29,7 @@ final class CheckJson {
             .put("release", Objects.toString(needs.release(), null))
             .put("principal", Objects.toString(check.principal(), null));
     node.set("features", Json.array(needs.features()));
+    node.set("madeFor", Json.array(check.madeFor().stream().map(Release::toString).toList()));
     ObjectNode values = node.putObject("values");
     new TreeMap<>(needs.bindings().values())
         .forEach((variable, value) -> values.put(variable.code(), value));
@@ -39,7 +43,7 @@ final class CheckJson {
     return node;
   }
 
-  private static ArrayNode shortfalls(List<Shortfall> shortfalls, Profile profile) {
+  public static ArrayNode shortfalls(List<Shortfall> shortfalls, Profile profile) {
     ArrayNode array = Json.array();
     for (Shortfall shortfall : shortfalls) {
       Permission permission = shortfall.permission();
@@ -57,7 +61,7 @@ final class CheckJson {
     return array;
   }
 
-  private static ObjectNode excess(Excess excess) {
+  public static ObjectNode excess(Excess excess) {
     ObjectNode node =
         Json.object().put("action", excess.action()).put("kind", excess.kind().code());
     node.set("resources", Json.array(excess.resources()));

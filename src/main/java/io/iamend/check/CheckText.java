@@ -68,6 +68,11 @@ final class CheckText {
       line(2, "Principal  " + check.principal());
     }
     line(2, "Policies   " + listed(check.policyNames()));
+    List<Release> madeFor = check.madeFor();
+    if (!madeFor.isEmpty()) {
+      String last = madeFor.size() == 1 ? "" : " to " + madeFor.get(madeFor.size() - 1);
+      line(2, "Made for   " + madeFor.get(0) + last);
+    }
     line(2, "Features   " + listed(needs.features()));
     List<String> values = new ArrayList<>();
     new TreeMap<>(needs.bindings().values())

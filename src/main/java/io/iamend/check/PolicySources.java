@@ -1,8 +1,6 @@
 package io.iamend.check;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.CapaTemplate;
 import io.iamend.catalog.Catalog;
@@ -11,12 +9,15 @@ import io.iamend.catalog.Recognizer;
 import io.iamend.plan.PolicyFiles;
 import io.iamend.policy.NamedPolicy;
 import io.iamend.policy.PrincipalArn;
+import io.iamend.policy.PrincipalPolicies;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
 import io.iamend.text.TextFiles;
+import io.iamend.text.YamlDocuments;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -71,8 +72,8 @@ public record PolicySources(
     if (root.has("Resources")) {
       return fromTemplate(new CapaTemplate(root));
     }
-    if (AccountDetails.describes(root)) {
-      return new AccountDetails(root, this).holdings();
+    if (SavedAccount.describes(root)) {
+      return new AccountDetails(new SavedAccount(root), this).holdings();
     }
     if (root.has("apiVersion")) {
       throw new InputException("this is a spec and holds no policies; give it to --from");
@@ -88,20 +89,11 @@ public record PolicySources(
 
   private static JsonNode yaml(String text) {
     try {
-      return new YAMLMapper().readTree(text);
-    } catch (JsonProcessingException e) {
-      var at = e.getLocation();
+      return YamlDocuments.tree(text);
+    } catch (YamlDocuments.Invalid e) {
       throw new InputException(
-          "neither JSON nor valid YAML%s: %s"
-              .formatted(at == null ? "" : " at line " + at.getLineNr(), problem(e)),
-          e);
+          "neither JSON nor valid YAML at line %d: %s".formatted(e.line(), e.problem()), e);
     }
-  }
-
-  // The parser's message sets quoted lines of the file, indented, between its own.
-  private static String problem(JsonProcessingException failure) {
-    return String.join(
-        ", ", failure.getOriginalMessage().lines().filter(line -> line.matches("\\S.*")).toList());
   }
 
   private Holdings fromTemplate(CapaTemplate template) {
@@ -115,16 +107,21 @@ public record PolicySources(
       }
       return Holdings.of(loose);
     }
-    Holdings held = Holdings.of(template.policiesOf(profile));
+    List<NamedPolicy> policies = new ArrayList<>(template.policiesOf(profile));
+    List<String> notices = new ArrayList<>();
+    for (String arn : template.policiesElsewhere(profile)) {
+      AwsManagedPolicies.find(arn)
+          .ifPresentOrElse(
+              policies::add,
+              () ->
+                  notices.add(
+                      arn + " is attached but not in the template, so it was not counted."));
+    }
     Bindings names =
         Recognizer.recognize(catalog, role.get(), null)
             .filter(found -> found.profile().equals(profile))
             .map(Recognition::bindings)
             .orElse(Bindings.NONE);
-    return new Holdings(held.policies(), null, names, List.of())
-        .noting(
-            template.policiesElsewhere(profile).stream()
-                .map(arn -> arn + " is attached but not in the template, so it was not counted.")
-                .toList());
+    return new Holdings(new PrincipalPolicies(policies, null), null, names, notices);
   }
 }

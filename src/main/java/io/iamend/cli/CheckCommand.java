@@ -53,9 +53,9 @@ final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Planner planner = options.planner();
+    Holdings read = holdings(options.planner().needs(Bindings.NONE));
+    Planner planner = options.plannerFor(read.principal());
     Needs stated = planner.needs(Bindings.NONE);
-    Holdings read = holdings(stated);
     Holdings held = options.boundary() ? read.asBoundary() : read;
     Bindings known = held.bindings().with(Variable.CLUSTER, cluster(stated));
     Bindings values = PolicyValues.complete(known, planner.templates(), held.statements());

@@ -4,11 +4,16 @@ import io.iamend.catalog.Bindings;
 import io.iamend.catalog.BundledCatalog;
 import io.iamend.catalog.Catalog;
 import io.iamend.catalog.Phase;
+import io.iamend.catalog.Profile;
 import io.iamend.catalog.Variable;
+import io.iamend.compare.DeclaredFeatures;
+import io.iamend.config.Configuration;
 import io.iamend.config.ConfigurationReader;
+import io.iamend.config.PrincipalEntry;
 import io.iamend.plan.Planner;
 import io.iamend.plan.Selection;
 import io.iamend.policy.Arn;
+import io.iamend.policy.PrincipalArn;
 import io.iamend.text.Coded;
 import io.iamend.text.InputException;
 import java.nio.file.Path;
@@ -16,6 +21,9 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -36,13 +44,15 @@ final class NeedsOptions {
   @Parameters(
       index = "0",
       paramLabel = "PROFILE",
-      description = "Such as kops/node or capa/controllers; `iamend catalog` lists them.")
+      description =
+          "Such as kops/node, capa/controllers or addon/karpenter; `iamend catalog` lists them.")
   private String profile = "";
 
   @Option(
       names = "--release",
       paramLabel = "V",
-      description = "The kops or CAPA release. Default: the newest known.")
+      description =
+          "The release of kops, CAPA or the add-on. Default: the newest known; for a boundary, every release.")
   private @Nullable String release;
 
   @Option(
@@ -101,7 +111,8 @@ final class NeedsOptions {
   @Option(
       names = "--config",
       paramLabel = "FILE",
-      description = "A configuration that adds profiles or permissions.")
+      description =
+          "A configuration, for its own profiles and for what it declares about the principal.")
   private @Nullable Path config;
 
   @Option(names = "--cluster", paramLabel = "NAME", description = "The cluster's name.")
@@ -176,24 +187,64 @@ final class NeedsOptions {
     values.put(Variable.OPERATOR_ROLE, value);
   }
 
+  @Option(names = "--vpc-id", paramLabel = "ID", description = "The VPC in an add-on's policy.")
+  void vpcId(@Nullable String value) {
+    values.put(Variable.VPC_ID, value);
+  }
+
+  @Option(
+      names = "--auto-scaling-group",
+      paramLabel = "NAME",
+      description = "The Auto Scaling group in an add-on's policy.")
+  void autoScalingGroup(@Nullable String value) {
+    values.put(Variable.AUTO_SCALING_GROUP, value);
+  }
+
   boolean boundary() {
     return boundary;
   }
 
   Planner planner() {
+    return plannerFor(null);
+  }
+
+  /** The flags, with what the configuration declares about the principal where they are silent. */
+  Planner plannerFor(@Nullable PrincipalArn principal) {
     Catalog bundled = BundledCatalog.load();
-    Catalog catalog =
-        config == null ? bundled : ConfigurationReader.read(config, bundled).catalog();
+    Configuration configuration =
+        config == null ? Configuration.empty(bundled) : ConfigurationReader.read(config, bundled);
+    Catalog catalog = configuration.catalog();
+    Profile wanted = catalog.profile(profile);
+    // A release of kops means nothing for an add-on's profile.
+    Optional<PrincipalEntry> entry =
+        Optional.ofNullable(principal)
+            .flatMap(configuration::entryFor)
+            .filter(
+                one ->
+                    one.profile() == null
+                        || catalog.profile(one.profile()).tool() == wanted.tool());
+    var flags = new Selection(release, features, without, bindings());
     return new Planner(
         catalog,
         profile,
-        new Selection(release, features, without, bindings()),
+        entry.map(one -> flags.orElse(declaredBy(one, wanted))).orElse(flags),
         from,
         new Planner.Shape(
             phases.stream().map(code -> Coded.parse(Phase.class, "phase", code)).toList(),
             withGaps,
             tight,
             passRolePath));
+  }
+
+  private Selection declaredBy(PrincipalEntry entry, Profile wanted) {
+    DeclaredFeatures declared = DeclaredFeatures.of(from == null ? entry.features() : null);
+    Predicate<String> applies =
+        name -> wanted.featureNames().contains(name) || !wanted.turnedOffBy(name).isEmpty();
+    return new Selection(
+        Objects.toString(entry.release(), null),
+        declared.with().stream().filter(applies).toList(),
+        declared.without().stream().filter(applies).toList(),
+        entry.bindings());
   }
 
   private Bindings bindings() {

@@ -24,7 +24,7 @@ final class ValidateCommand implements Callable<Integer> {
   public Integer call() {
     Catalog catalog = BundledCatalog.load();
     Configuration config = ConfigurationReader.read(file, catalog);
-    ConfigurationWarnings.of(config)
+    ConfigurationWarnings.of(file, config)
         .forEach(warning -> spec.commandLine().getErr().println("warning: " + warning));
     spec.commandLine()
         .getOut()

@@ -2,6 +2,7 @@ package io.iamend.config;
 
 import io.iamend.catalog.Catalog;
 import io.iamend.text.Coded;
+import io.iamend.text.Durations;
 import io.iamend.text.Spelling;
 import io.iamend.text.TextFiles;
 import java.nio.file.Path;
@@ -124,14 +125,13 @@ public final class ConfigurationReader {
   }
 
   private static Duration duration(Setting setting) {
-    String text = setting.matching("[1-9]\\d{0,4}[smhd]", "a duration such as 30m, 12h or 7d");
-    long amount = Long.parseLong(text.substring(0, text.length() - 1));
-    return switch (text.charAt(text.length() - 1)) {
-      case 's' -> Duration.ofSeconds(amount);
-      case 'm' -> Duration.ofMinutes(amount);
-      case 'h' -> Duration.ofHours(amount);
-      default -> Duration.ofDays(amount);
-    };
+    return Durations.parse(setting.text())
+        .filter(duration -> !duration.isZero())
+        .orElseThrow(
+            () ->
+                setting.error(
+                    "found \"%s\"; expected a duration such as %s"
+                        .formatted(setting.text(), Durations.EXAMPLES)));
   }
 
   private static String name(Setting parent) {

@@ -26,10 +26,6 @@ final class PrincipalPattern {
     return Glob.covers(normalised(wide), normalised(narrow));
   }
 
-  static boolean overlaps(String first, String second) {
-    return Glob.overlaps(normalised(first), normalised(second));
-  }
-
   private static String normalised(String pattern) {
     String lower = pattern.toLowerCase(Locale.ROOT);
     boolean namesOne = !Glob.hasWildcard(lower.substring(lower.lastIndexOf(':') + 1));

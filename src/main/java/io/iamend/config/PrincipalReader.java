@@ -24,7 +24,9 @@ final class PrincipalReader {
           Variable.BUCKET_PREFIX,
           Variable.KMS_KEY,
           Variable.DISCOVERY_BUCKET,
-          Variable.OPERATOR_ROLE);
+          Variable.OPERATOR_ROLE,
+          Variable.VPC_ID,
+          Variable.AUTO_SCALING_GROUP);
 
   private final Catalog catalog;
   private final String gitHubApi;

@@ -2,6 +2,7 @@ package io.iamend.config;
 
 import io.iamend.text.InputException;
 import io.iamend.text.Spelling;
+import io.iamend.text.YamlDocuments;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,19 +10,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.composer.Composer;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
-import org.yaml.snakeyaml.parser.ParserImpl;
-import org.yaml.snakeyaml.reader.StreamReader;
-import org.yaml.snakeyaml.resolver.Resolver;
 
 /**
  * A value in the file that knows its line and key, so that every error can name them. Scalars stay
@@ -29,49 +23,30 @@ import org.yaml.snakeyaml.resolver.Resolver;
  */
 record Setting(String file, String key, Node node) {
   static Setting root(String yaml, String file) {
+    List<Node> documents;
     try {
-      // The Yaml facade would also load a constructor and a representer, at every start.
-      var options = new LoaderOptions();
-      var parser = new ParserImpl(new StreamReader(yaml), options);
-      Node node = new Composer(parser, new Resolver(), options).getSingleNode();
-      if (node == null) {
-        throw new InputException(file + ":1: the file is empty; it must start with `version: 1`");
-      }
-      return new Setting(file, "", node);
-    } catch (MarkedYAMLException e) {
-      String hint =
-          String.valueOf(e.getContext()).contains("alias")
-                  || String.valueOf(e.getProblem()).contains("alias")
-              ? " (put quotes around a value that starts with *)"
-              : noBreakSpaceHint(yaml);
+      documents = YamlDocuments.nodes(yaml);
+    } catch (YamlDocuments.Invalid e) {
       throw new InputException(
-          "%s:%d: not valid YAML: %s%s%s"
-              .formatted(
-                  file,
-                  e.getProblemMark().getLine() + 1,
-                  e.getContext() == null ? "" : e.getContext() + ", ",
-                  e.getProblem(),
-                  hint),
-          e);
-    } catch (YAMLException e) {
-      throw new InputException(file + ": not valid YAML: " + e.getMessage(), e);
+          "%s:%d: not valid YAML: %s".formatted(file, e.line(), e.problem()), e);
     }
+    if (documents.isEmpty()) {
+      throw new InputException(file + ":1: the file is empty; it must start with `version: 1`");
+    }
+    if (documents.size() > 1) {
+      throw new Setting(file, "", documents.get(1))
+          .error("a second YAML document starts here; remove the `---` before it");
+    }
+    return new Setting(file, "", documents.get(0));
   }
 
-  // It comes with text pasted from a web page, looks like a space, and is not one to YAML.
-  private static String noBreakSpaceHint(String yaml) {
-    int at = yaml.indexOf('\u00a0');
-    return at < 0
-        ? ""
-        : " (line %d has a no-break space; type a plain one)"
-            .formatted(yaml.substring(0, at + 1).lines().count());
+  /** The file and the line, as in {@code iamend.yaml:12}. */
+  String place() {
+    return file + ":" + (node.getStartMark().getLine() + 1);
   }
 
   InputException error(String problem) {
-    return new InputException(
-        "%s:%d: %s%s"
-            .formatted(
-                file, node.getStartMark().getLine() + 1, key.isEmpty() ? "" : key + ": ", problem));
+    return new InputException(place() + ": " + (key.isEmpty() ? "" : key + ": ") + problem);
   }
 
   /** Checks that this is a mapping with no key but these. */
