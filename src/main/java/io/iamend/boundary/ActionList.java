@@ -1,6 +1,6 @@
 package io.iamend.boundary;
 
-import io.iamend.boundary.Layout.Row;
+import io.iamend.boundary.StatementLayout.Row;
 import io.iamend.catalog.ActionNames;
 import io.iamend.policy.Coverage;
 import io.iamend.policy.Glob;

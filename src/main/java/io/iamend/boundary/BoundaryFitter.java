@@ -4,7 +4,7 @@ import static io.iamend.policy.PolicyDocument.MANAGED_LIMIT;
 
 import io.iamend.boundary.ActionList.Replacement;
 import io.iamend.boundary.BoundaryRequest.Sharing;
-import io.iamend.boundary.Layout.Row;
+import io.iamend.boundary.StatementLayout.Row;
 import io.iamend.policy.Glob;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.Statement;
@@ -86,14 +86,14 @@ final class BoundaryFitter {
         namings.stream()
             .min(
                 Comparator.comparingInt(
-                    naming -> document(Layout.of(permissions, naming), naming).size()))
+                    naming -> document(StatementLayout.of(permissions, naming), naming).size()))
             .orElseThrow();
     return attempt(permissions, shorter, wildcards);
   }
 
   private FittedBoundary attempt(
       RolePermissions permissions, PrincipalTests naming, Wildcards wildcards) {
-    List<Row> rows = Layout.of(permissions, naming);
+    List<Row> rows = StatementLayout.of(permissions, naming);
     int excess = document(rows, naming).size() - MANAGED_LIMIT;
     boolean addsActions = false;
     if (excess > 0 && wildcards != Wildcards.NONE) {

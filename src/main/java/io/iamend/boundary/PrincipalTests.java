@@ -1,7 +1,7 @@
 package io.iamend.boundary;
 
 import io.iamend.boundary.BoundaryRequest.Role;
-import io.iamend.boundary.Layout.Row;
+import io.iamend.boundary.StatementLayout.Row;
 import io.iamend.policy.Condition;
 import io.iamend.policy.Glob;
 import io.iamend.policy.Statement;

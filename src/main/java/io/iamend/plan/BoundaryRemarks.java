@@ -11,6 +11,7 @@ import io.iamend.catalog.Variable;
 import io.iamend.plan.BoundaryPlanner.Attempt;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.policy.Statement;
+import io.iamend.text.Sentences;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -82,7 +83,7 @@ final class BoundaryRemarks {
       points.add(
           "It covers %s, told apart by aws:PrincipalArn. Any other principal under it %s."
               .formatted(
-                  Prose.list(attempt.request().roles().stream().map(Role::label).toList()),
+                  Sentences.list(attempt.request().roles().stream().map(Role::label).toList()),
                   attempt.request().standIn() == null
                       ? "can do nothing"
                       : "is treated as " + subject.name()));
@@ -113,7 +114,7 @@ final class BoundaryRemarks {
     if (!attachments.isEmpty()) {
       points.add(
           "It leaves out the managed policies in %s, because the spec does not show their statements."
-              .formatted(Prose.list(attachments)));
+              .formatted(Sentences.list(attachments)));
     }
     points.add(
         "It leaves out any other statement of your own. iamend doctor compares a deployed stack's"
@@ -155,7 +156,7 @@ final class BoundaryRemarks {
             ? "It admits no write beyond the catalog."
             : "It admits %s beyond the catalog: %s."
                 .formatted(
-                    Prose.count(beyond.size(), "write", "writes"), String.join(", ", beyond)));
+                    Sentences.count(beyond.size(), "write", "writes"), String.join(", ", beyond)));
 
     List<String> borrowed = new ArrayList<>();
     Set<String> unconfined = new TreeSet<>();

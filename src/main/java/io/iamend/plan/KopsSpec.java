@@ -4,6 +4,7 @@ import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Variable;
 import io.iamend.text.InputException;
+import io.iamend.text.Sentences;
 import io.iamend.text.Spelling;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,7 +34,7 @@ final class KopsSpec {
       throw new InputException(Spelling.unknown("cluster", wanted, names));
     }
     if (wanted == null && names.size() > 1) {
-      throw new InputException("holds " + Prose.list(names) + "; choose one with --cluster");
+      throw new InputException("holds " + Sentences.list(names) + "; choose one with --cluster");
     }
     name = wanted == null ? names.get(0) : wanted;
     SpecNode cluster = clusters.get(names.indexOf(name));

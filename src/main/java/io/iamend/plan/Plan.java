@@ -5,6 +5,7 @@ import io.iamend.catalog.Profile;
 import io.iamend.catalog.Variable;
 import io.iamend.policy.Packer;
 import io.iamend.policy.PolicyDocument;
+import io.iamend.text.Sentences;
 import io.iamend.text.Sha256;
 import io.iamend.tight.Caveats;
 import io.iamend.tight.Limits;
@@ -63,7 +64,7 @@ public record Plan(
       notes.add(
           "Upstream makes these calls in some setups, yet its policy omits them, as this one does;"
               + " --with-gaps adds them: "
-              + Prose.list(needs.gaps().stream().map(Permission::action).distinct().toList())
+              + Sentences.list(needs.gaps().stream().map(Permission::action).distinct().toList())
               + ".");
     }
     List<Remarks> remarks = new ArrayList<>(List.of(new Remarks("Notes", notes)));

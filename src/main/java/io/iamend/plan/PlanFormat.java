@@ -7,6 +7,8 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.iamend.policy.PolicyJson;
 import io.iamend.policy.Terraform;
+import io.iamend.report.HtmlPage;
+import io.iamend.report.MarkdownPage;
 import io.iamend.text.Coded;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
@@ -32,8 +34,8 @@ public enum PlanFormat implements Coded {
       case JSON -> json(plan);
       case CLOUDFORMATION -> cloudFormation(plan);
       case TERRAFORM -> terraform(plan);
-      case MARKDOWN -> AuditReport.write(plan, new MarkdownPage());
-      case HTML -> AuditReport.write(plan, new HtmlPage());
+      case MARKDOWN -> PolicyReport.write(plan, new MarkdownPage());
+      case HTML -> PolicyReport.write(plan, new HtmlPage(PolicyReport.COLUMN_WIDTHS));
     };
   }
 

@@ -8,6 +8,7 @@ import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PolicyJson;
 import io.iamend.policy.Statement;
 import io.iamend.text.InputException;
+import io.iamend.text.Sentences;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,7 +74,8 @@ record SpecAdditions(
     settings.addAll(attachments);
     return settings.isEmpty()
         ? List.of()
-        : List.of("The output does not include what is granted by " + Prose.list(settings) + ".");
+        : List.of(
+            "The output does not include what is granted by " + Sentences.list(settings) + ".");
   }
 
   List<Statement> statements() {

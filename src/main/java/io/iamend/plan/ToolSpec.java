@@ -3,6 +3,7 @@ package io.iamend.plan;
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Profile;
 import io.iamend.text.InputException;
+import io.iamend.text.Sentences;
 import io.iamend.text.TextFiles;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,7 +61,7 @@ record ToolSpec(
             documents.stream().flatMap(one -> one.at("kind").text().stream()).distinct().toList();
         throw new InputException(
             "%s needs a document of kind %s; found %s"
-                .formatted(needer.name(), kind, kinds.isEmpty() ? "none" : Prose.list(kinds)));
+                .formatted(needer.name(), kind, kinds.isEmpty() ? "none" : Sentences.list(kinds)));
       }
       return found;
     }

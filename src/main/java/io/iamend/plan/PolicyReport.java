@@ -10,12 +10,13 @@ import io.iamend.catalog.Profile;
 import io.iamend.catalog.Release;
 import io.iamend.catalog.Sensitivity;
 import io.iamend.catalog.Variable;
-import io.iamend.plan.Page.Line;
-import io.iamend.plan.Page.Style;
 import io.iamend.policy.Packer;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PolicyJson;
 import io.iamend.policy.Statement;
+import io.iamend.report.Page;
+import io.iamend.report.Page.Line;
+import io.iamend.report.Page.Style;
 import io.iamend.text.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,7 +29,15 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The report for a security team: one row for each action, and the policies themselves. */
-final class AuditReport {
+final class PolicyReport {
+  static final String COLUMN_WIDTHS =
+      """
+      .wide th:nth-child(1) { width: 19%; }
+      .wide th:nth-child(2) { width: 7%; }
+      .wide th:nth-child(4), .wide th:nth-child(6) { width: 8%; }
+      .wide th:nth-child(5) { width: 23%; }
+      """;
+
   private static final List<String> COLUMNS =
       List.of("Action", "Access level", "Why", "Feature", "Limits", "Risk", "Upstream source");
   private static final Map<String, String> RISKS =
@@ -38,7 +47,7 @@ final class AuditReport {
           "PrivEsc", "can escalate privileges",
           "ResourceExposure", "can expose resources");
 
-  private AuditReport() {}
+  private PolicyReport() {}
 
   static String write(Plan plan, Page page) {
     page.heading(1, plan.title());

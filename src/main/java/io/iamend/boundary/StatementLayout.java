@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * others. For example, one action that both the control plane and the nodes hold is cheaper written
  * twice, in the statement of each, than once in a statement that names both.
  */
-final class Layout {
+final class StatementLayout {
   /** One statement of the boundary, before the test of who is calling is added. */
   record Row(Set<String> roles, Statement statement) {}
 
@@ -40,13 +40,13 @@ final class Layout {
   private final PrincipalTests principals;
   private final Map<Group, Set<String>> groups = new LinkedHashMap<>();
 
-  private Layout(RolePermissions permissions, PrincipalTests principals) {
+  private StatementLayout(RolePermissions permissions, PrincipalTests principals) {
     this.permissions = permissions;
     this.principals = principals;
   }
 
   static List<Row> of(RolePermissions permissions, PrincipalTests principals) {
-    var layout = new Layout(permissions, principals);
+    var layout = new StatementLayout(permissions, principals);
     layout.group();
     layout.groups.keySet().stream()
         .sorted(Comparator.comparingInt(group -> layout.actionsOf(group).size()))
@@ -155,7 +155,8 @@ final class Layout {
     Set<String> services = servicesOf(first);
     Set<String> others = servicesOf(second);
     return first.conditions().equals(second.conditions())
-        && Stream.concat(services.stream(), others.stream()).noneMatch(Layout::isAnyService)
+        && Stream.concat(services.stream(), others.stream())
+            .noneMatch(StatementLayout::isAnyService)
         && services.stream().noneMatch(others::contains);
   }
 

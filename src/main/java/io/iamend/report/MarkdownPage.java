@@ -1,14 +1,15 @@
-package io.iamend.plan;
+package io.iamend.report;
 
 import static java.util.stream.Collectors.joining;
 
-import io.iamend.report.Markdown;
+import io.iamend.text.Internal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A page in GitHub-flavoured Markdown. */
-final class MarkdownPage implements Page {
+@Internal
+public final class MarkdownPage implements Page {
   private final List<String> blocks = new ArrayList<>();
 
   @Override

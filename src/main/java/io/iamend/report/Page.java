@@ -1,9 +1,11 @@
-package io.iamend.plan;
+package io.iamend.report;
 
+import io.iamend.text.Internal;
 import java.util.List;
 
-/** A document in the making. Every argument is plain text, which the page escapes. */
-interface Page {
+/** Builds one report in HTML or Markdown. Every argument is plain text, which the page escapes. */
+@Internal
+public interface Page {
   /** One line of a table cell. */
   record Line(Style style, String text) {}
 

@@ -1,12 +1,13 @@
-package io.iamend.plan;
+package io.iamend.report;
 
 import static java.util.stream.Collectors.joining;
 
-import io.iamend.report.Html;
+import io.iamend.text.Internal;
 import java.util.List;
 
 /** A self-contained HTML page. */
-final class HtmlPage implements Page {
+@Internal
+public final class HtmlPage implements Page {
   private static final String CSS =
       """
       body { max-width: 96rem; }
@@ -16,19 +17,21 @@ final class HtmlPage implements Page {
       .narrow td:first-child { white-space: nowrap; }
       .wide { table-layout: fixed; min-width: 68rem; font-size: 13px; }
       .wide code { padding: 0; background: none; font-size: 12px; }
-      .wide th:nth-child(1) { width: 19%; }
-      .wide th:nth-child(2) { width: 7%; }
-      .wide th:nth-child(4), .wide th:nth-child(6) { width: 8%; }
-      .wide th:nth-child(5) { width: 23%; }
       td div + div { margin-top: .2rem; }
       tr { break-inside: avoid; }
       strong { color: light-dark(#b3261e, #ff9b93); }
       @page { size: landscape; }
       @media print { .wide { min-width: 0; } }
       """;
-  private static final int WIDE = 7;
+  private static final int WIDE = 5;
 
   private final StringBuilder body = new StringBuilder();
+  private final String ownCss;
+
+  /** {@code ownCss} can size the columns of a table with five or more, whose class is "wide". */
+  public HtmlPage(String ownCss) {
+    this.ownCss = ownCss;
+  }
 
   @Override
   public void heading(int level, String text) {
@@ -68,7 +71,7 @@ final class HtmlPage implements Page {
 
   @Override
   public String finish(String title) {
-    return Html.page(title, CSS, body.toString());
+    return Html.page(title, CSS + ownCss, body.toString());
   }
 
   private static String cell(List<Line> lines) {
