@@ -13,7 +13,7 @@ from pathlib import Path
 from iamend_sandbox.account import forget_real_aws
 from iamend_sandbox.basics import SandboxError
 
-from . import cost, start_up, storms
+from . import cost, history, start_up, storms, upgrade
 from .report import Bounds, Sizes
 from .rig import Rig
 
@@ -23,6 +23,8 @@ GROUPS = {
     "repeats": storms.repeats,
     "batches": storms.batch_sizes,
     "names": storms.chosen_names,
+    "upgrade": upgrade.run,
+    "history": history.run,
     "start": start_up.run,
 }
 FEWEST_EVENTS = 200

@@ -17,7 +17,7 @@ from .rig import Rig, Tally
 MONTH_MINUTES = 730 * 60
 GB = 1_024**3
 
-# What the sandbox cannot show is assumed. docs/cost.md explains each figure.
+# What the sandbox cannot show is assumed. docs/performance.md explains each figure.
 POLLS_PER_MINUTE = 5 * 3
 SECONDS_PER_INVOCATION = 0.1
 SECONDS_PER_CALL = 0.025

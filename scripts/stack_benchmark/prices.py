@@ -1,4 +1,4 @@
-"""On-demand list prices in us-east-1, in dollars, with no free tier. See docs/cost.md."""
+"""On-demand list prices in us-east-1, in dollars, with no free tier. See docs/performance.md."""
 
 from collections import defaultdict
 from enum import Enum

@@ -1,17 +1,20 @@
-"""The stack in the sandbox, with a Slack on loopback, and a tally of what some work took."""
+"""The stack in the sandbox, with Slack and GitHub on loopback, and a tally of what some work took."""
 
 import json
+import os
+import subprocess
 import time
 import urllib.request
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from iamend_sandbox import build
+from iamend_sandbox import build, invocations
 from iamend_sandbox.account import Account
-from iamend_sandbox.basics import ACCOUNT, CHECKOUT, Json, in_background
+from iamend_sandbox.basics import ACCOUNT, CHECKOUT, REGION, STACK, Json, SandboxError, in_background, java
 from iamend_sandbox.control import CONTROL_PATH, Control
 from iamend_sandbox.deploy import deploy
 from iamend_sandbox.emulator import Moto
@@ -24,12 +27,14 @@ from iamend_sandbox.sandbox import OPEN_PARAMETERS, SLACK_APP
 from iamend_sandbox.schedules import schedules_of
 from iamend_sandbox.serving import json_response, serve
 from iamend_sandbox.template import resolve, translate
+from moto.dynamodb.models import dynamodb_backends
 from werkzeug import Request, Response
 
 from . import delivery
 from .meter import Meter, MeteredCall
 
 TRIAGE = "TriageFunction"
+CLI = "the CLI"
 CONFIG = Path(__file__).with_name("config.yaml")
 
 
@@ -70,10 +75,15 @@ class Rig:
             "SlackApiUrl": f"http://{serve(self._answer_as_slack)}",
             "SlackSecretArn": self.account.create_secret("slack", json.dumps(SLACK_APP)),
         }
-        self.stack = resolve(self.template, OPEN_PARAMETERS | slack, self.place)
+        self.github: list[str] = []
+        github = {"GitHubSecretArn": self.account.create_secret("github", "sandbox-token")}
+        self.config = directory / CONFIG.name
+        github_url = f"http://{serve(self._answer_as_github)}"
+        self.config.write_text(CONFIG.read_text("utf-8").replace("GITHUB_URL", github_url), "utf-8")
+        self.stack = resolve(self.template, OPEN_PARAMETERS | slack | github, self.place)
         deploy(self.stack, self.account)
 
-        shared = {"IAMEND_CONFIG": str(CONFIG), "LAMBDA_TASK_ROOT": str(directory)}
+        shared = {"IAMEND_CONFIG": str(self.config), "LAMBDA_TASK_ROOT": str(directory)}
         self.functions = Functions(
             self.stack, self.account, jars.function_classpath, shared, directory
         )
@@ -93,6 +103,11 @@ class Rig:
         gateway.routes[CONTROL_PATH] = Control(
             self.stack, self.functions, sources, schedules
         ).answer
+        gateway.routes[invocations.INVOKE_PATH] = partial(invocations.invoke, self.functions)
+        self._cli_jar = jars.cli
+        self._user = self.account.create_user() | {"IAMEND_STACK": STACK}
+        # The meter notes only callers that have a function's name.
+        gateway.callers.by_key[self._user["AWS_ACCESS_KEY_ID"]].function = CLI
         self._workers: list[Runtime] = []
         self._tally = Tally()
 
@@ -125,13 +140,36 @@ class Rig:
         )
         self._tally.invocations[TRIAGE] += delivered.invocations
         self._tally.dead_letters += delivered.dead_letters
+        self.settle()
+
+    def settle(self) -> None:
         self._steer("settle")
+
+    def cli(self, *arguments: str) -> str:
+        """Status 1 only says that `check` found a gap."""
+        command = [java(), "-XX:TieredStopAtLevel=1", "-Xmx256m", "-jar", str(self._cli_jar)]
+        done = subprocess.run(
+            [*command, *arguments],
+            env=os.environ | self._user,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        if done.returncode > (arguments[0] == "check"):
+            raise SandboxError(f"iamend {' '.join(arguments)}: {done.stdout}{done.stderr}")
+        return done.stdout
+
+    def store(self, items: list[tuple[str, Json]]) -> None:
+        """Writes into the emulator's memory, which is far quicker than its API."""
+        for table, item in items:
+            dynamodb_backends[ACCOUNT][REGION].put_item(table, item)
 
     def empty_tables(self) -> None:
         """Earlier findings would add to a sweep's calls, and slow the emulator down."""
-        for table, partition, sort in self._items():
-            key = {"pk": {"S": partition}, "sk": {"S": sort}}
-            self.account.client("dynamodb").delete_item(TableName=table, Key=key)
+        self.settle()
+        for table in dynamodb_backends[ACCOUNT][REGION].tables.values():
+            table.items.clear()
 
     def sweep(self) -> None:
         self._steer("schedules/SweepFunction")
@@ -141,12 +179,12 @@ class Rig:
         """Filled in when the block ends."""
         self._tally = tally = Tally()
         calls, slack, started = len(self.calls), len(self._slack), self._started()
-        items, logs, start = self._items(), self._logs(), time.monotonic()
+        items, logs, start = self.items(), self._logs(), time.monotonic()
         yield tally
         tally.seconds = time.monotonic() - start
         tally.calls, tally.slack = self.calls[calls:], self._slack[slack:]
         tally.invocations += self._started() - started
-        tally.items = [item for key, item in self._items().items() if key not in items]
+        tally.items = [item for key, item in self.items().items() if key not in items]
         tally.log = "".join(text[len(logs.get(log, "")) :] for log, text in self._logs().items())
         self._tally = Tally()
 
@@ -156,17 +194,24 @@ class Rig:
     def _logs(self) -> dict[Path, str]:
         return {log: log.read_text(encoding="utf-8") for log in self.directory.glob("*.log")}
 
-    def _items(self) -> dict[tuple[str, str, str], Json]:
-        scan = self.account.client("dynamodb").get_paginator("scan")
+    def items(self) -> dict[tuple[str, str, str], Json]:
+        tables = dynamodb_backends[ACCOUNT][REGION].tables
         return {
-            (table["TableName"], item["pk"]["S"], item["sk"]["S"]): item
-            for table in self.stack.of_type("AWS::DynamoDB::Table").values()
-            for page in scan.paginate(TableName=table["TableName"])
-            for item in page["Items"]
+            (name, item.hash_key.value, item.range_key.value): item.to_json()["Attributes"]
+            for name in (t["TableName"] for t in self.stack.of_type("AWS::DynamoDB::Table").values())
+            for partition in tables[name].items.values()
+            for item in partition.values()
         }
 
     def _steer(self, path: str) -> None:
         urllib.request.urlopen(f"{self.account.endpoint}{CONTROL_PATH}{path}", b"").close()
+
+    def _answer_as_github(self, request: Request) -> Response:
+        """It has no pull request, and notes any other question, as the first step to one."""
+        if request.method == "GET" and request.path.endswith("/pulls"):
+            return json_response([])
+        self.github.append(f"{request.method} {request.path}")
+        return json_response({"message": "Not Found"}, 404)
 
     def _answer_as_slack(self, request: Request) -> Response:
         body = json.loads(request.get_data())

@@ -78,9 +78,10 @@ def run(rig: Rig, sizes: Sizes, bounds: Bounds) -> None:
     unprimed = dataclasses.replace(
         primed, environment=primed.environment | {INITIALIZATION: "on-demand"}
     )
-    minimal = _minimal(unprimed, rig.directory)
+    minimal = _with_handler(unprimed, rig.directory, "MinimalHandler")
+    serial = _with_handler(unprimed, rig.directory, "io.iamend.lambda.SerialTriageHandler")
     course = Course(rig)
-    baseline, cold, first, warm = [], [], [], []
+    baseline, cold, one_thread, first, warm = [], [], [], [], []
     calls_while_priming = 0
     load = os.getloadavg()[0]
     # This loads the emulator's services and fills the page cache.
@@ -89,6 +90,7 @@ def run(rig: Rig, sizes: Sizes, bounds: Bounds) -> None:
     for _ in range(sizes.rounds):
         baseline.append(course.cold(minimal))
         cold.append(course.cold(unprimed))
+        one_thread.append(course.cold(serial))
         before = len(rig.calls)
         with _running(primed) as runtime:
             runtime.initialised.wait()
@@ -101,6 +103,7 @@ def run(rig: Rig, sizes: Sizes, bounds: Bounds) -> None:
 
     print(f"\n{sizes.rounds} rounds, from a load average of {load:.1f}. Median (least to most).")
     _compare("Minimal handler", baseline, "Triage, unprimed", cold, MOST_TIMES_MINIMAL)
+    _compare("Triage, on one thread", one_thread, "Triage, unprimed", cold, 1)
     _compare("Warm event", warm, "First event after priming", first, MOST_TIMES_WARM)
     counts = {
         "Different sequences of calls, over all events": (len(course.call_sequences), 1),
@@ -143,18 +146,20 @@ def _empty_findings(rig: Rig) -> None:
     dynamo.create_table(TableName="start-up", **shape)
 
 
-def _minimal(triage: Launch, directory: Path) -> Launch:
-    """The baseline's class goes into a copy of the function's jar, so that all else is equal."""
-    source = Path(__file__).with_name("MinimalHandler.java")
+def _with_handler(triage: Launch, directory: Path, handler: str) -> Launch:
+    """The other handler goes into a copy of the function's jar, so that all else is equal."""
+    name = handler.rpartition(".")[2]
+    source = Path(__file__).with_name(f"{name}.java")
     javac = [f"{JDK_BIN}javac", "-cp", triage.classpath, "-d", str(directory), str(source)]
     if subprocess.call(javac):
         raise SandboxError(f"{source} does not compile")
     function_jar, *runtime_client = triage.classpath.split(os.pathsep)
-    copy = shutil.copy(function_jar, directory / "minimal.jar")
+    copy = shutil.copy(function_jar, directory / f"{name}.jar")
+    compiled = f"{handler.replace('.', '/')}.class"
     with zipfile.ZipFile(copy, "a", zipfile.ZIP_DEFLATED) as jar:
-        jar.write(directory / "MinimalHandler.class", "MinimalHandler.class")
+        jar.write(directory / compiled, compiled)
     classpath = os.pathsep.join([str(copy), *runtime_client])
-    return dataclasses.replace(triage, handler="MinimalHandler::handleRequest", classpath=classpath)
+    return dataclasses.replace(triage, handler=f"{handler}::handleRequest", classpath=classpath)
 
 
 @contextmanager

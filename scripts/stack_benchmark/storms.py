@@ -14,6 +14,8 @@ from .report import Bounds, Sizes, side_by_side, table
 from .rig import Rig, Tally
 
 MOST_CALLS_PER_EVENT = 1.2
+MOST_CALLS_PER_REPEAT = 0.1
+FULL_STORM = 10_000
 REDELIVERED_SHARE = 0.05
 REDELIVERY_LAG = 500
 
@@ -23,7 +25,7 @@ FINDINGS_PER_PATCHED_ACTION = 10
 
 # A finding's own item, its case, its history and its delivery record.
 ITEMS_PER_FINDING = 4
-# A record of the events seen for each minute that a storm touches, and the allowance.
+# A record of the events seen for each minute that a storm touches, and the quota.
 ITEMS_PER_STORM = 7
 # GetRole, the two listings, and the role's one policy.
 CALLS_PER_IAM_READ = 4
@@ -70,13 +72,15 @@ def repeats(rig: Rig, sizes: Sizes, bounds: Bounds) -> None:
         rig.send(events)
         rig.sweep()
     per_event = len(tally.calls) / sizes.events
+    # A small storm cannot spread the calls that open and grant its finding.
+    most = MOST_CALLS_PER_REPEAT if sizes.events >= FULL_STORM else MOST_CALLS_PER_EVENT
     rows: dict[str, str | float] = {
         "Deliveries": len(events),
         **_one_of_everything("repeats", tally, role, sizes.events, bounds),
         "Edits of that message": len(tally.slack_calls("chat.update")),
         "The count that it shows": bounds.exactly("Slack's count", _shown(tally), sizes.events),
         "AWS calls, by all functions": len(tally.calls),
-        "AWS calls per event": bounds.at_most("calls per event", per_event, MOST_CALLS_PER_EVENT),
+        "AWS calls per event": bounds.at_most("calls per event", per_event, most),
         "Transactions that lost a race": sum(call.refused for call in tally.calls),
         "Items stored": len(tally.items),
     }
@@ -126,7 +130,7 @@ def _one_of_everything(
 def _flood(
     rig: Rig, cluster: str, most_findings: int, requests: list[tuple[str, str]], bounds: Bounds
 ) -> dict[str, str | float]:
-    """Another role's real denial comes nine tenths of the way in, when the allowance is spent."""
+    """Another role's real denial comes nine tenths of the way in, when the quota is spent."""
     attacker = rig.create_role(f"nodes.{cluster}")
     bystander = rig.create_role(f"nodes.beside-{cluster.split('.')[0]}.auto.example.com")
     events = denials.storm(attacker, requests)
