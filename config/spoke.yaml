@@ -48,8 +48,8 @@ Parameters:
     AllowedPattern: ^$|^arn:aws[a-z-]*:iam::\d{12}:(role|user)/[\w+=.@/*-]+$
     ConstraintDescription: must be role or user ARNs, separated by commas; * is allowed in their names
     Description: >-
-      Who in the hub's account may run `iamend doctor` on this one, through a read-only role. Empty
-      creates no such role.
+      Who in the hub's account may run `iamend doctor`, `init` and `audit` on this one, through a
+      read-only role. Empty creates no such role.
   EnableCanary:
     Type: String
     Default: "true"
@@ -322,7 +322,9 @@ Resources:
                   - cloudtrail:GetEventSelectors
                   - events:DescribeRule
                   - events:ListTargetsByRule
+                  - iam:GenerateServiceLastAccessedDetails
                   - iam:GetAccountAuthorizationDetails
+                  - iam:GetServiceLastAccessedDetails
                   - iam:ListRoles
                   - iam:ListUsers
                 Resource: "*"

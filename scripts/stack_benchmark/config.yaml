@@ -11,7 +11,8 @@ principals:
     stateStore: s3://example-state-store
     dnsZone: Z0123456789ABCDEF
     region: us-east-1
-    source: {repository: example/clusters, path: cluster.yaml, apiUrl: GITHUB_URL}
+    source: {repository: example/clusters, path: cluster.yaml}
+github: {apiUrl: GITHUB_URL}
 
 scopes:
   - name: reads

@@ -1,4 +1,4 @@
-"""The stack in the sandbox, with Slack and GitHub on loopback, and a tally of what some work took."""
+"""The stack in the sandbox, with Slack and GitHub on loopback, and a tally of what work took."""
 
 import json
 import os
@@ -14,7 +14,16 @@ from pathlib import Path
 
 from iamend_sandbox import build, invocations
 from iamend_sandbox.account import Account
-from iamend_sandbox.basics import ACCOUNT, CHECKOUT, REGION, STACK, Json, SandboxError, in_background, java
+from iamend_sandbox.basics import (
+    ACCOUNT,
+    CHECKOUT,
+    REGION,
+    STACK,
+    Json,
+    SandboxError,
+    in_background,
+    java,
+)
 from iamend_sandbox.control import CONTROL_PATH, Control
 from iamend_sandbox.deploy import deploy
 from iamend_sandbox.emulator import Moto
@@ -198,7 +207,9 @@ class Rig:
         tables = dynamodb_backends[ACCOUNT][REGION].tables
         return {
             (name, item.hash_key.value, item.range_key.value): item.to_json()["Attributes"]
-            for name in (t["TableName"] for t in self.stack.of_type("AWS::DynamoDB::Table").values())
+            for name in (
+                t["TableName"] for t in self.stack.of_type("AWS::DynamoDB::Table").values()
+            )
             for partition in tables[name].items.values()
             for item in partition.values()
         }

@@ -79,7 +79,10 @@ def run(rig: Rig, _sizes: Sizes, bounds: Bounds) -> None:
         "Incidents left open": (len(_incidents(rig)), 0),
     }
     most = {
-        "Replies in the longest thread": (max(map(threads.count, threads), default=0), MOST_REPLIES),
+        "Replies in the longest thread": (
+            max(map(threads.count, threads), default=0),
+            MOST_REPLIES,
+        ),
         "Emails": (emails, MOST_EMAILS),
         "Lines of explain's text, for one role": (lines, MOST_LINES),
     }

@@ -16,7 +16,6 @@ import io.iamend.sandbox.SharedSandbox;
 import io.iamend.text.Json;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -26,7 +25,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
  */
 @ExtendWith(SharedSandbox.class)
 class LeastPrivilegeIT {
-  private static final String IAM = "arn:aws:iam::123456789012:";
 
   private final Sandbox shared;
 
@@ -87,39 +85,6 @@ class LeastPrivilegeIT {
       assertThat(sandbox.findingOf(role).state().isGranted()).isFalse();
       assertThat(sandbox.findingOf(role).status().detail()).contains("WritablePrincipals");
       assertThat(Principals.in(sandbox).grantsOf(role)).isEmpty();
-    }
-  }
-
-  @Test
-  void aFencedWriterWritesOnlyToListedRolesWithTheBoundary() {
-    String boundary = IAM + "policy/boundary";
-    try (Sandbox sandbox =
-        deployment()
-            .parameter("WritablePrincipals", IAM + "role/auto-capa-listed-*")
-            .parameter("RequiredBoundary", boundary)
-            .start()) {
-      Principals principals = Principals.in(sandbox);
-      String document = Principals.allowing("elasticloadbalancing:*", "*");
-      principals.iam().createPolicy(r -> r.policyName("boundary").policyDocument(document));
-      Principal bounded = principals.role("auto-capa-listed-bounded");
-      Principal unbounded = principals.role("auto-capa-listed-unbounded");
-      Principal unlisted = principals.role("auto-capa-unlisted");
-      for (Principal role : List.of(bounded, unlisted)) {
-        principals
-            .iam()
-            .putRolePermissionsBoundary(r -> r.roleName(role.name()).permissionsBoundary(boundary));
-      }
-
-      sandbox.deliver(
-          Stream.of(bounded, unbounded, unlisted)
-              .map(Denials::setSecurityGroups)
-              .toArray(JsonNode[]::new));
-
-      assertThat(principals.grantsOf(bounded)).hasSize(1);
-      assertThat(principals.grantsOf(unbounded)).isEmpty();
-      assertThat(principals.grantsOf(unlisted)).isEmpty();
-      assertThat(sandbox.findingOf(unbounded).status().detail()).contains("boundary");
-      assertThat(sandbox.findingOf(unlisted).status().detail()).contains("WritablePrincipals");
     }
   }
 

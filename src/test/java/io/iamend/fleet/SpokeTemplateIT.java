@@ -75,7 +75,10 @@ class SpokeTemplateIT {
         .containsOnlyKeys("ForwardRole", "ReaderRole", "CanaryRole");
     for (String role : List.of(READER, DOCTOR)) {
       assertThat(actions(SPOKE.statementsOf(role)))
-          .allMatch(action -> action.matches("[a-z]+:(Get|List|Describe|Decode)\\w+"));
+          .allMatch(
+              action ->
+                  action.matches(
+                      "[a-z]+:(Get|List|Describe|Decode|GenerateServiceLastAccessed)\\w+"));
     }
   }
 
