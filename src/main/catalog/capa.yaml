@@ -1,6 +1,7 @@
 # What clusterawsadm's fixtures cannot say, read from CAPA's source. Keys: docs/catalog.md.
 tool: capa
 repository: kubernetes-sigs/cluster-api-provider-aws
+oldest: 0.5.5
 
 profiles:
   capa/controllers: The role or user that CAPA's controllers run as
@@ -16,16 +17,30 @@ defaults:
 features:
   eks:
     description: EKS clusters (unless eks.disable is set)
+    switch: "eks.disable: false"
     defaultSince: 0.7.0
   secrets-manager:
     description: Machines' user data is kept in Secrets Manager (secureSecretBackends has secrets-manager)
+    switch: "secureSecretBackends: [secrets-manager, ssm-parameter-store]"
     default: true
-  ssm-parameter-store: Machines' user data is kept in Parameter Store (secureSecretBackends has ssm-parameter-store)
-  s3-bucket: Ignition data is kept in an S3 bucket (s3Buckets.enable)
-  assume-role: The controllers assume other roles (allowAssumeRole)
-  event-bridge: Instance state changes arrive through EventBridge (eventBridge.enable)
-  eks-role-creation: The controllers create EKS roles and OIDC providers (eks.iamRoleCreation)
-  csi: The EBS CSI driver uses the control plane's role (controlPlane.enableCSIPolicy)
+  ssm-parameter-store:
+    description: Machines' user data is kept in Parameter Store (secureSecretBackends has ssm-parameter-store)
+    switch: "secureSecretBackends: [secrets-manager, ssm-parameter-store]"
+  s3-bucket:
+    description: Ignition data is kept in an S3 bucket (s3Buckets.enable)
+    switch: "s3Buckets.enable: true"
+  assume-role:
+    description: The controllers assume other roles (allowAssumeRole)
+    switch: "allowAssumeRole: true"
+  event-bridge:
+    description: Instance state changes arrive through EventBridge (eventBridge.enable)
+    switch: "eventBridge.enable: true"
+  eks-role-creation:
+    description: The controllers create EKS roles and OIDC providers (eks.iamRoleCreation)
+    switch: "eks.iamRoleCreation: true"
+  csi:
+    description: The EBS CSI driver uses the control plane's role (controlPlane.enableCSIPolicy)
+    switch: "controlPlane.enableCSIPolicy: true"
 
 defaultScenarios: [default]
 # These differ from the default only by values that the test supplies.
@@ -61,19 +76,19 @@ grants:
     source: cmd/clusterawsadm/cloudformation/bootstrap/cluster_api_controller.go
   - feature: s3-bucket
     profiles: [capa/controllers, capa/control-plane]
-    since: 2.3.5
+    since: 2.3.0
     actions: [s3:PutBucketTagging]
     resources: ["arn:*:s3:::{{bucket-prefix}}*"]
     source: cmd/clusterawsadm/cloudformation/bootstrap/cluster_api_controller.go
   - feature: s3-bucket
     profiles: [capa/controllers, capa/control-plane]
-    since: 2.4.2
+    since: 2.4.0
     actions: [s3:GetObject]
     resources: ["arn:*:s3:::{{bucket-prefix}}*"]
     source: cmd/clusterawsadm/cloudformation/bootstrap/cluster_api_controller.go
   - feature: s3-bucket
     profiles: [capa/controllers, capa/control-plane]
-    since: 2.9.3
+    since: 2.9.0
     actions: [s3:ListBucket, s3:PutLifecycleConfiguration]
     resources: ["arn:*:s3:::{{bucket-prefix}}*"]
     source: cmd/clusterawsadm/cloudformation/bootstrap/cluster_api_controller.go
@@ -93,13 +108,13 @@ grants:
     source: cmd/clusterawsadm/cloudformation/bootstrap/cluster_api_controller.go
   - feature: eks-role-creation
     profiles: [capa/controllers, capa/control-plane]
-    since: 0.6.9
+    since: 0.6.0
     actions: [iam:AttachRolePolicy, iam:CreateRole, iam:DeleteRole, iam:DetachRolePolicy, iam:TagRole]
     resources: ["arn:*:iam::*:role/*"]
     source: cmd/clusterawsadm/cloudformation/bootstrap/cluster_api_controller.go
   - feature: eks-role-creation
     profiles: [capa/controllers, capa/control-plane]
-    since: 0.6.9
+    since: 0.6.4
     actions: [iam:AddClientIDToOpenIDConnectProvider, iam:CreateOpenIDConnectProvider, iam:DeleteOpenIDConnectProvider,
       iam:ListOpenIDConnectProviders, iam:UpdateOpenIDConnectProviderThumbprint]
     resources: ["*"]
@@ -170,3 +185,12 @@ grants:
     actions: [iam:GetPolicy]
     resources: ["arn:*:iam::*:policy/*"]
     source: pkg/cloud/services/eks/iam/iam.go
+  # Upstream's statement names the path eks-fargate-pods.amazonaws.com, where this role never is.
+  - gap: true
+    feature: eks
+    profiles: [capa/controllers, capa/control-plane]
+    since: 0.6.5
+    actions: [iam:CreateServiceLinkedRole]
+    resources: ["arn:{{partition}}:iam::*:role/aws-service-role/eks-fargate.amazonaws.com/AWSServiceRoleForAmazonEKSForFargate"]
+    conditions: {StringLike: {iam:AWSServiceName: eks-fargate.amazonaws.com}}
+    source: cmd/clusterawsadm/cloudformation/bootstrap/cluster_api_controller.go

@@ -1,6 +1,7 @@
 # What kops's fixtures cannot say, read from its policy builder. Keys: docs/catalog.md.
 tool: kops
 repository: kubernetes/kops
+oldest: 1.21.0
 
 profiles:
   kops/control-plane: The instance role of control-plane machines, masters.CLUSTER
@@ -34,12 +35,24 @@ features:
   node-termination-handler:
     description: The node termination handler reads its queue with this role (nodeTerminationHandler in queue mode)
     defaultSince: 1.28.0
-  aws-load-balancer-controller: The AWS Load Balancer Controller uses this role (awsLoadBalancerController.enabled)
-  snapshot-controller: Volume snapshots (snapshotController.enabled)
-  waf: Classic WAF on load balancers (awsLoadBalancerController.enableWAF)
-  wafv2: WAFv2 on load balancers (awsLoadBalancerController.enableWAFv2)
-  shield: Shield protection of load balancers (awsLoadBalancerController.enableShield)
-  nlb-security-groups: Managed security groups on network load balancers (nlbSecurityGroupMode Managed)
+  aws-load-balancer-controller:
+    description: The AWS Load Balancer Controller uses this role (awsLoadBalancerController.enabled)
+    switch: "awsLoadBalancerController.enabled: true"
+  snapshot-controller:
+    description: Volume snapshots (snapshotController.enabled)
+    switch: "snapshotController.enabled: true"
+  waf:
+    description: Classic WAF on load balancers (awsLoadBalancerController.enableWAF)
+    switch: "awsLoadBalancerController.enableWAF: true"
+  wafv2:
+    description: WAFv2 on load balancers (awsLoadBalancerController.enableWAFv2)
+    switch: "awsLoadBalancerController.enableWAFv2: true"
+  shield:
+    description: Shield protection of load balancers (awsLoadBalancerController.enableShield)
+    switch: "awsLoadBalancerController.enableShield: true"
+  nlb-security-groups:
+    description: Managed security groups on network load balancers (nlbSecurityGroupMode Managed)
+    switch: "cloudConfig.nlbSecurityGroupMode: Managed"
   amazon-vpc: Amazon VPC networking (networking.amazonvpc)
   calico: Calico turns off source and destination checks (networking.calico, unless awsSrcDstCheck is DoNothing)
   cilium-eni: Cilium takes addresses from network interfaces (networking.cilium.ipam eni)
@@ -49,9 +62,17 @@ features:
   kubenet: Pod routes in the VPC's route table (networking.kubenet)
   ipv6: An IPv6-only cluster, whose prefixes kops-controller assigns (an IPv6 nonMasqueradeCIDR)
   gossip: Gossip DNS, where nodes read their configuration from the state store (a name ending in .k8s.local)
-  warm-pool: A warm pool with a lifecycle hook (warmPool.enableLifecycleHook)
-  container-registry: Pulling images from ECR (iam.allowContainerRegistry)
-  ecr-pull-through: ECR pull-through caches (containerd.useECRCredentialsForMirrors)
+  warm-pool:
+    description: A warm pool with a lifecycle hook (warmPool.enableLifecycleHook)
+    switch: "warmPool.enableLifecycleHook: true"
+  container-registry:
+    description: Pulling images from ECR (iam.allowContainerRegistry)
+    switch: "iam.allowContainerRegistry: true"
+  ecr-pull-through:
+    description: ECR pull-through caches (containerd.useECRCredentialsForMirrors)
+    switch: "containerd.useECRCredentialsForMirrors: true"
+  in-tree-cloud-provider: Kubernetes's built-in cloud provider, which kops 1.27 and 1.28 still use for Kubernetes 1.23 and older
+  state-store-certificates: Nodes read their client keys from the state store, as they do on Kubernetes 1.18 and older
   encryption-config: A KMS plugin encrypts Kubernetes secrets (encryptionConfig)
   etcd-volume-key: A customer-managed key on etcd's volumes (etcdMembers kmsKeyId)
   root-volume-key: A customer-managed key on a Karpenter group's root volumes (rootVolumeEncryptionKey)
@@ -63,7 +84,7 @@ addOns:
   kops/cluster-autoscaler: cluster-autoscaler
   kops/ebs-csi-controller: ebs-csi-driver
 
-defaultScenarios: [minimal-aws, minimal, builder-strict]
+defaultScenarios: [minimal-aws, minimal, many-addons-ccm-irsa, builder-strict]
 
 siblings:
   - [ecr:GetAuthorizationToken, ecr:BatchCheckLayerAvailability, ecr:BatchGetImage, ecr:GetDownloadUrlForLayer]
@@ -73,6 +94,9 @@ labels:
   - {feature: route53, profiles: [kops/control-plane], actions: ["route53:*"]}
   - {feature: etcd-volume-key, profiles: [kops/control-plane], actions: ["kms:*"], resource: "{{kms-key}}"}
   - {feature: root-volume-key, profiles: [kops/karpenter], actions: ["kms:*"]}
+  - {feature: node-termination-handler, profiles: [kops/control-plane], droppedIn: 1.22.0, actions: ["sqs:*", autoscaling:CompleteLifecycleAction], condition: ""}
+  - {feature: state-store-certificates, profiles: [kops/node], since: 1.22.0, actions: ["s3:*"], resource: "*/pki/private/kube-proxy/*"}
+  - {feature: state-store-certificates, profiles: [kops/node], since: 1.22.0, actions: ["s3:*"], resource: "*/pki/private/kubelet/*"}
   - feature: cilium-etcd
     profiles: [kops/control-plane]
     actions: ["s3:*"]
@@ -129,31 +153,24 @@ grants:
   - feature: route53
     profiles: [kops/control-plane]
     since: 1.8.0-beta.1
-    droppedIn: 1.22.6
+    droppedIn: 1.21.0
     actions: [route53:ChangeResourceRecordSets, route53:GetHostedZone, route53:ListResourceRecordSets]
     resources: ["arn:{{partition}}:route53:::hostedzone/{{dns-zone}}"]
     source: pkg/model/iam/iam_builder.go addRoute53Permissions
   - feature: route53
     profiles: [kops/control-plane]
     since: 1.8.0-beta.1
-    droppedIn: 1.22.6
+    droppedIn: 1.21.0
     actions: [route53:GetChange]
     resources: ["arn:{{partition}}:route53:::change/*"]
     source: pkg/model/iam/iam_builder.go addRoute53Permissions
   - feature: route53
     profiles: [kops/control-plane]
     since: 1.8.0-beta.1
-    droppedIn: 1.22.6
+    droppedIn: 1.21.0
     actions: [route53:ListHostedZones]
     resources: ["*"]
     source: pkg/model/iam/iam_builder.go addRoute53Permissions
-  # One of this release's two fixtures for the role lacks it, although the builder always grants it.
-  - profiles: [kops/dns-controller]
-    since: 1.22.6
-    droppedIn: 1.24.5
-    actions: [route53:ListTagsForResource]
-    resources: ["*"]
-    source: pkg/model/iam/iam_builder.go AddDNSControllerPermissions
 
   # Images
   - feature: container-registry
@@ -173,7 +190,7 @@ grants:
   # Networking
   - feature: amazon-vpc
     profiles: [kops/control-plane, kops/node, kops/apiserver]
-    since: 1.22.0
+    since: 1.21.0
     actions: [ec2:AssignPrivateIpAddresses, ec2:AttachNetworkInterface, ec2:CreateNetworkInterface,
       ec2:DeleteNetworkInterface, ec2:DescribeInstanceTypes, ec2:DescribeInstances, ec2:DescribeNetworkInterfaces,
       ec2:DescribeTags, ec2:DetachNetworkInterface, ec2:ModifyNetworkInterfaceAttribute, ec2:UnassignPrivateIpAddresses]
@@ -181,13 +198,13 @@ grants:
     source: pkg/model/iam/iam_builder.go addAmazonVPCCNIPermissions
   - feature: amazon-vpc
     profiles: [kops/control-plane, kops/node, kops/apiserver]
-    since: 1.35.2
+    since: 1.35.1
     actions: [ec2:DescribeSubnets]
     resources: ["*"]
     source: pkg/model/iam/iam_builder.go addAmazonVPCCNIPermissions
   - feature: amazon-vpc
     profiles: [kops/control-plane, kops/node, kops/apiserver]
-    since: 1.22.0
+    since: 1.21.0
     actions: [ec2:CreateTags]
     resources: ["arn:{{partition}}:ec2:*:*:network-interface/*"]
     source: pkg/model/iam/iam_builder.go addAmazonVPCCNIPermissions
@@ -199,7 +216,7 @@ grants:
     source: pkg/model/iam/iam_builder.go addCalicoSrcDstCheckPermissions
   - feature: cilium-eni
     profiles: [kops/control-plane, kops/apiserver]
-    since: 1.22.0
+    since: 1.21.0
     actions: [ec2:AssignPrivateIpAddresses, ec2:AttachNetworkInterface, ec2:CreateNetworkInterface,
       ec2:DeleteNetworkInterface, ec2:DescribeNetworkInterfaces, ec2:DescribeSecurityGroups, ec2:DescribeSubnets,
       ec2:DescribeVpcs, ec2:ModifyNetworkInterfaceAttribute, ec2:UnassignPrivateIpAddresses]
@@ -207,13 +224,13 @@ grants:
     source: pkg/model/iam/iam_builder.go addCiliumEniPermissions
   - feature: cilium-eni
     profiles: [kops/control-plane, kops/apiserver]
-    since: 1.26.0
+    since: 1.25.3
     actions: [ec2:CreateTags]
     resources: ["*"]
     source: pkg/model/iam/iam_builder.go addCiliumEniPermissions
   - feature: cilium-eni
     profiles: [kops/control-plane]
-    since: 1.22.0
+    since: 1.21.0
     droppedIn: 1.34.0
     actions: [ec2:DescribeVpcPeeringConnections, ec2:DetachNetworkInterface]
     resources: ["*"]
@@ -262,6 +279,18 @@ grants:
     resources: ["*"]
     source: pkg/model/iam/iam_builder.go addKopsControllerIPAMPermissions
 
+  # Until 1.26 the default scenario has these.
+  - feature: in-tree-cloud-provider
+    profiles: [kops/control-plane]
+    since: 1.27.0
+    droppedIn: 1.29.0
+    actions: [ec2:AttachVolume, ec2:AuthorizeSecurityGroupIngress, ec2:CreateSecurityGroup, ec2:CreateTags, ec2:DeleteRoute,
+      ec2:DeleteSecurityGroup, ec2:DeleteVolume, ec2:DetachVolume, ec2:ModifyInstanceAttribute, ec2:ModifyVolume,
+      elasticloadbalancing:AddTags, elasticloadbalancing:CreateListener, elasticloadbalancing:CreateTargetGroup,
+      elasticloadbalancing:DeleteListener, elasticloadbalancing:ModifyListener, elasticloadbalancing:RegisterTargets]
+    resources: ["*"]
+    source: pkg/model/iam/iam_builder.go AddLegacyCCMPermissions
+
   # Load balancers
   - feature: nlb-security-groups
     profiles: [kops/control-plane, kops/aws-cloud-controller-manager]
@@ -294,13 +323,13 @@ grants:
   # Warm pools
   - feature: warm-pool
     profiles: [kops/node, kops/apiserver]
-    since: 1.22.0
+    since: 1.21.0
     actions: [autoscaling:DescribeLifecycleHooks]
     resources: ["*"]
     source: pkg/model/iam/iam_builder.go addASLifecyclePolicies
   - feature: warm-pool
     profiles: [kops/node, kops/apiserver]
-    since: 1.22.0
+    since: 1.21.0
     actions: [autoscaling:CompleteLifecycleAction]
     resources: ["*"]
     conditions: {StringEquals: {aws:ResourceTag/KubernetesCluster: "{{cluster}}"}}
@@ -309,7 +338,7 @@ grants:
   # Keys
   - feature: etcd-volume-key
     profiles: [kops/control-plane]
-    since: 1.22.6
+    since: 1.21.0
     droppedIn: 1.29.0
     actions: [kms:CreateGrant, kms:Decrypt, kms:DescribeKey, kms:Encrypt, "kms:GenerateDataKey*", "kms:ReEncrypt*"]
     resources: ["*"]

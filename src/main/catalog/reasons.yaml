@@ -40,6 +40,7 @@ reasons:
       ec2:AssociateAddress: Gives a machine an address from its Elastic IP pool
       ec2:DescribePublicIpv4Pools: Checks that a bring-your-own IPv4 pool has addresses left
       elasticloadbalancing:*: Follows a change of subnets on a classic API load balancer
+      iam:CreateServiceLinkedRole: Lets EKS create its Fargate role, the first time that the account uses it; upstream allows another path
       iam:GetPolicy: Reads each policy before attaching it to an EKS role; upstream allows only AmazonEKSClusterPolicy
       iam:UntagRole: Removes tags that additionalTags does not list from the EKS roles that CAPA created
       iam:UpdateAssumeRolePolicy: Restores the trust policy of the EKS roles that CAPA created

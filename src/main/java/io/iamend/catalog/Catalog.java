@@ -18,6 +18,11 @@ public interface Catalog {
         .orElseThrow(() -> new InputException(Spelling.unknown("profile", name, profileNames())));
   }
 
+  /** A profile's features, which the bundled catalog knows without reading the profile. */
+  default List<String> featureNames(String profile) {
+    return profile(profile).featureNames();
+  }
+
   /** Every action and action pattern that some profile holds in some release. */
   default Collection<String> actions() {
     return profileNames().stream()

@@ -5,10 +5,14 @@ import io.iamend.catalog.ActionReference.ResourceType;
 import io.iamend.catalog.Permission.Provenance;
 import io.iamend.policy.Condition;
 import io.iamend.text.Coded;
+import io.iamend.text.Internal;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -16,7 +20,9 @@ import java.util.stream.Stream;
 public final class CatalogFiles {
   static final String INDEX = "index.txt";
   static final String HOLDERS = "holders.txt";
-  static final String ADD_ONS = "addons.txt";
+
+  /** The file that holds every {@link AddOn}. */
+  @Internal public static final String ADD_ONS = "addons.txt";
 
   private static final String GENERATED = "Written by scripts/import-catalog; do not edit.";
   private static final String FEATURE = "feature ";
@@ -28,11 +34,37 @@ public final class CatalogFiles {
     return "profiles/" + name + ".txt";
   }
 
-  static String managedPolicyPath(String name) {
+  @Internal
+  public static String managedPolicyPath(String name) {
     return "managed/" + name + ".txt";
   }
 
-  static ManagedPolicy readManagedPolicy(String text) {
+  @Internal
+  public static List<AddOn> readAddOns(String text) {
+    return AddOnFile.read(text);
+  }
+
+  @Internal
+  public static Map<String, String> writeAddOns(List<AddOn> addOns) {
+    return Map.of(ADD_ONS, Block.write(GENERATED, addOns.stream().map(AddOnFile::write).toList()));
+  }
+
+  /** One file for each policy, by path. */
+  @Internal
+  public static Map<String, String> writeManagedPolicies(List<ManagedPolicy> policies) {
+    Map<String, String> files = new TreeMap<>();
+    for (ManagedPolicy policy : policies) {
+      var head = new Block(policy.name());
+      head.put("path", policy.path());
+      List<Block> blocks = new ArrayList<>(List.of(head));
+      policy.permissions().forEach(permission -> blocks.add(writePermission(permission)));
+      files.put(managedPolicyPath(policy.name()), Block.write(GENERATED, blocks));
+    }
+    return files;
+  }
+
+  @Internal
+  public static ManagedPolicy readManagedPolicy(String text) {
     List<Block> blocks = Block.parse(text);
     Block head = blocks.get(0);
     return new ManagedPolicy(
@@ -45,20 +77,26 @@ public final class CatalogFiles {
     return "actions/" + service + ".txt";
   }
 
-  /** The profiles' files and their index, by path. */
+  /** The profiles' files, their index and the list of who holds each action, by path. */
   public static Map<String, String> writeProfiles(List<Profile> profiles) {
     Map<String, String> files = new TreeMap<>();
     List<Block> index = new ArrayList<>();
+    Map<String, Set<String>> holders = new TreeMap<>();
     for (Profile profile : profiles) {
       files.put(profilePath(profile.name()), writeProfile(profile));
       var entry = new Block(profile.name());
-      profile.permissions().stream()
-          .map(Permission::action)
-          .distinct()
-          .forEach(action -> entry.put("action", action));
+      entry.put("features", profile.featureNames());
       index.add(entry);
+      for (Permission held : profile.permissions()) {
+        holders.computeIfAbsent(held.action(), key -> new LinkedHashSet<>()).add(profile.name());
+      }
     }
+    Map<String, Block> groups = new TreeMap<>();
+    holders.forEach(
+        (action, names) ->
+            groups.computeIfAbsent(String.join(" ", names), Block::new).put("action", action));
     files.put(INDEX, Block.write(GENERATED, index));
+    files.put(HOLDERS, Block.write(GENERATED, List.copyOf(groups.values())));
     return files;
   }
 
@@ -124,7 +162,10 @@ public final class CatalogFiles {
         head.heading(),
         Coded.parse(Tool.class, "tool", head.text("tool")),
         head.text("description"),
-        head.words("releases").stream().map(Release::of).toList(),
+        head.all("releases").stream()
+            .flatMap(line -> Block.split(line).stream())
+            .map(name -> releases.computeIfAbsent(name, Release::of))
+            .toList(),
         features,
         defaults,
         permissions);
@@ -152,7 +193,8 @@ public final class CatalogFiles {
             block.has("since") ? releases.computeIfAbsent(block.text("since"), Release::of) : null,
             dropped.isEmpty() ? null : releases.computeIfAbsent(dropped, Release::of),
             block.text("source"),
-            block.has("upstream-gap")),
+            block.has("upstream-gap"),
+            block.has("optional")),
         block.text("why"),
         phases);
   }
@@ -161,7 +203,14 @@ public final class CatalogFiles {
     var head = new Block(profile.name());
     head.put("tool", profile.tool().code());
     head.put("description", profile.description());
-    head.put("releases", profile.releases().stream().map(Release::toString).toList());
+    // One line for each minor version keeps a new release's diff short.
+    Map<String, List<String>> series = new LinkedHashMap<>();
+    for (Release release : profile.releases()) {
+      series
+          .computeIfAbsent(release.major() + "." + release.minor(), key -> new ArrayList<>())
+          .add(release.toString());
+    }
+    series.values().forEach(names -> head.put("releases", names));
     new TreeMap<>(profile.defaults().values())
         .forEach((variable, value) -> head.put("default", variable.code() + "=" + value));
     List<Block> blocks = new ArrayList<>(List.of(head));
@@ -190,6 +239,7 @@ public final class CatalogFiles {
     block.put("since", Objects.toString(provenance.since(), ""));
     block.put("dropped-in", Objects.toString(provenance.droppedIn(), ""));
     block.flag("upstream-gap", provenance.gap());
+    block.flag("optional", provenance.optional());
     block.flag("may-be-automatic", !permission.sensitive());
     block.put("siblings", permission.siblings());
     block.put("why", permission.why());

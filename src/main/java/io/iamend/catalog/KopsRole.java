@@ -1,5 +1,7 @@
 package io.iamend.catalog;
 
+import io.iamend.policy.Glob;
+import io.iamend.policy.ServiceAccount;
 import io.iamend.text.Internal;
 import java.util.Arrays;
 import java.util.Optional;
@@ -69,6 +71,12 @@ public enum KopsRole {
   /** The service account in kube-system that uses it; empty for an instance role. */
   public Optional<String> serviceAccount() {
     return Optional.ofNullable(serviceAccount);
+  }
+
+  boolean isUsedBy(ServiceAccount account) {
+    return serviceAccount != null
+        && Glob.matches(account.namespace(), NAMESPACE)
+        && Glob.matches(account.name(), serviceAccount);
   }
 
   /** The role's name in a cluster, hashed as kops hashes one that is too long. */

@@ -38,9 +38,20 @@ public record Permission(
    * @param since the earliest release known to have this form; null for an operator's own entry
    * @param droppedIn the earliest later release known to lack it
    * @param gap whether upstream makes the call and its own policy omits it
+   * @param optional whether upstream leaves it out of some clusters for a reason that no feature
+   *     stands for, such as their Kubernetes version. A role that lacks it is not missing anything
    */
   public record Provenance(
-      @Nullable Release since, @Nullable Release droppedIn, String source, boolean gap) {
+      @Nullable Release since,
+      @Nullable Release droppedIn,
+      String source,
+      boolean gap,
+      boolean optional) {
+    public Provenance(
+        @Nullable Release since, @Nullable Release droppedIn, String source, boolean gap) {
+      this(since, droppedIn, source, gap, false);
+    }
+
     public boolean includes(Release release) {
       return (since == null || !release.isBefore(since)) && !droppedBy(release);
     }

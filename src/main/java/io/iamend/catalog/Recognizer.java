@@ -2,6 +2,7 @@ package io.iamend.catalog;
 
 import io.iamend.catalog.Recognition.Basis;
 import io.iamend.policy.IamRecord;
+import io.iamend.policy.ServiceAccount;
 import io.iamend.text.Internal;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,6 +106,12 @@ public final class Recognizer {
     KopsRole role = chosen.flatMap(sign -> KopsRole.ofProfile(sign.profile())).orElse(null);
     if (record == null || role == null) {
       return conflicts;
+    }
+    List<ServiceAccount> users = record.serviceAccounts();
+    if (!users.isEmpty() && users.stream().noneMatch(role::isUsedBy)) {
+      conflicts.add(
+          "It serves the service account %s, which kops does not run as %s."
+              .formatted(users.get(0), role.profile()));
     }
     if (chosen.filter(sign -> sign.basis() == Basis.TAGS && !fitsName(name, sign)).isPresent()) {
       conflicts.add("Its tags point to " + role.profile() + ", but kops did not give it its name.");

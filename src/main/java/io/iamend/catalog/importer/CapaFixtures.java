@@ -4,6 +4,7 @@ import io.iamend.catalog.CapaTemplate;
 import io.iamend.catalog.Release;
 import io.iamend.policy.NamedPolicy;
 import io.iamend.text.InputException;
+import io.iamend.text.YamlDocuments;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,21 +23,22 @@ final class CapaFixtures {
     Map<Release, List<Fixture>> releases = new TreeMap<>();
     for (Path entry : Documents.list(folder)) {
       if (Files.isDirectory(entry)) {
-        releases.put(Release.of(entry.getFileName().toString()), fromFolder(entry, overlay));
+        String name = entry.getFileName().toString();
+        releases.put(Release.of(name), read(new SourceTree.Folder(folder), name, overlay));
       }
     }
     return releases;
   }
 
-  static List<Fixture> fromFolder(Path folder, Overlay overlay) {
+  static List<Fixture> read(SourceTree files, String folder, Overlay overlay) {
     List<Fixture> fixtures = new ArrayList<>();
-    for (Path file : Documents.list(folder)) {
-      String name = file.getFileName().toString();
+    for (String file : files.files(folder)) {
+      String name = file.substring(folder.length() + 1);
       String scenario = name.replaceFirst("\\.yaml$", "");
       if (scenario.equals(name) || overlay.ignoredScenarios().contains(scenario)) {
         continue;
       }
-      var template = new CapaTemplate(Documents.yaml(file));
+      var template = new CapaTemplate(Documents.parse(file, files.read(file), YamlDocuments::tree));
       try {
         for (String profile : overlay.profiles().keySet()) {
           for (NamedPolicy policy : template.policiesOf(profile)) {
@@ -46,7 +48,7 @@ final class CapaFixtures {
           }
         }
       } catch (InputException e) {
-        throw e.in(file.toString());
+        throw e.in(file);
       }
     }
     return fixtures;

@@ -1,39 +1,46 @@
 package io.iamend.catalog.importer;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
 import io.iamend.text.Spelling;
 import io.iamend.text.TextFiles;
+import io.iamend.text.YamlDocuments;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The importer's input files. */
 final class Documents {
-  private static final YAMLMapper YAML = new YAMLMapper();
-
   private Documents() {}
 
   static JsonNode json(Path file) {
-    String text = TextFiles.read(file);
-    try {
-      return Json.parse(text);
-    } catch (InputException e) {
-      throw e.in(file.toString());
-    }
+    return parse(file.toString(), TextFiles.read(file), Json::parse);
   }
 
   static JsonNode yaml(Path file) {
+    return parse(file.toString(), TextFiles.read(file), YamlDocuments::tree);
+  }
+
+  /** Reads a file's text, and names the file in any error. */
+  static <T> T parse(String file, String text, Function<String, T> parser) {
     try {
-      return YAML.readTree(TextFiles.read(file));
-    } catch (JsonProcessingException e) {
-      throw new InputException(file + ": not valid YAML: " + e.getOriginalMessage(), e);
+      return parser.apply(text);
+    } catch (InputException e) {
+      throw e.in(file);
     }
+  }
+
+  /** An object's fields as text, in their order. */
+  static Map<String, String> texts(JsonNode node) {
+    Map<String, String> texts = new LinkedHashMap<>();
+    node.properties().forEach(field -> texts.put(field.getKey(), field.getValue().asText()));
+    return texts;
   }
 
   /** A folder's entries in order of name; none where there is no such folder. */
@@ -48,11 +55,11 @@ final class Documents {
     }
   }
 
-  /** A mistyped key in the overlay would silently widen a grant. */
+  /** A mistyped key would silently widen a grant. */
   static void allowKeys(JsonNode node, String... keys) {
     for (var field : node.properties()) {
       if (!List.of(keys).contains(field.getKey())) {
-        throw new InputException(Spelling.unknown("overlay key", field.getKey(), List.of(keys)));
+        throw new InputException(Spelling.unknown("key", field.getKey(), List.of(keys)));
       }
     }
   }

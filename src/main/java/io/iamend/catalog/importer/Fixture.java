@@ -1,10 +1,6 @@
 package io.iamend.catalog.importer;
 
-import io.iamend.policy.Condition;
 import io.iamend.policy.PolicyDocument;
-import io.iamend.policy.Statement;
-import io.iamend.text.InputException;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,18 +21,7 @@ record Fixture(
       String source,
       PolicyDocument policy,
       @Nullable String feature) {
-    List<Form> forms = new ArrayList<>();
-    for (Statement statement : policy.statements()) {
-      if (statement.effect() != Statement.Effect.ALLOW
-          || statement.notAction()
-          || statement.notResource()) {
-        throw new InputException(source + ": the catalog holds only plain Allow statements");
-      }
-      List<String> resources = statement.resources().stream().map(Placeholders::resource).toList();
-      List<Condition> conditions =
-          statement.conditions().stream().map(Placeholders::condition).toList();
-      forms.addAll(Form.each(statement.actions(), resources, conditions, false));
-    }
+    List<Form> forms = Form.allOf(policy, Placeholders.OF_FIXTURES);
     return new Fixture(profile, scenario, source, forms, feature);
   }
 

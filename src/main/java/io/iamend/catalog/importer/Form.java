@@ -2,8 +2,13 @@ package io.iamend.catalog.importer;
 
 import io.iamend.catalog.Permission;
 import io.iamend.policy.Condition;
+import io.iamend.policy.PolicyDocument;
+import io.iamend.policy.Statement;
+import io.iamend.text.InputException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 
 /** What a grant allows, in a canonical order so that equal grants are equal across releases. */
 record Form(String action, List<String> resources, List<Condition> conditions, boolean gap) {
@@ -14,6 +19,9 @@ record Form(String action, List<String> resources, List<Condition> conditions, b
           .thenComparing(Form::gap);
 
   Form {
+    // IAM ignores case, and some pages write a service's prefix as DynamoDB.
+    int colon = action.indexOf(':') + 1;
+    action = action.substring(0, colon).toLowerCase(Locale.ROOT) + action.substring(colon);
     resources = resources.stream().distinct().sorted().toList();
     conditions =
         conditions.stream()
@@ -28,6 +36,25 @@ record Form(String action, List<String> resources, List<Condition> conditions, b
         permission.resources(),
         permission.conditions(),
         permission.provenance().gap());
+  }
+
+  /** Every form in a policy, with the catalog's variables in place of upstream's values. */
+  static List<Form> allOf(PolicyDocument policy, Placeholders placeholders) {
+    List<Form> forms = new ArrayList<>();
+    for (Statement statement : policy.statements()) {
+      if (statement.effect() != Statement.Effect.ALLOW
+          || statement.notAction()
+          || statement.notResource()) {
+        throw new InputException("the catalog holds only plain Allow statements");
+      }
+      forms.addAll(
+          each(
+              statement.actions(),
+              statement.resources().stream().map(placeholders::text).toList(),
+              statement.conditions().stream().map(placeholders::condition).toList(),
+              false));
+    }
+    return forms;
   }
 
   /** State-store paths come and go one by one, and a patch should open only one. */

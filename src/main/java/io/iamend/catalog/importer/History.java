@@ -5,7 +5,6 @@ import io.iamend.catalog.Permission.Provenance;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Release;
 import io.iamend.catalog.Sensitivity;
-import io.iamend.catalog.importer.Overlay.Grant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,88 +15,92 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One profile's forms, release by release. Importing a release replaces what is known from it up to
- * the next known one and nothing else, so a release with no fixture for the role changes nothing.
+ * One profile's forms, release by release, folded into one permission for each unbroken run.
+ *
+ * <p>Importing a release replaces what is known from it up to the next known one, and nothing else.
+ * For example, a form that 1.30.4 and 1.31.2 have and 1.31.0 lacks becomes two permissions: one
+ * since 1.30.4 and dropped in 1.31.0, and one since 1.31.2.
  */
 final class History {
   private final String name;
-  private final Overlay overlay;
   private final NavigableSet<Release> known = new TreeSet<>();
   private final NavigableMap<Release, Map<Form, Fact>> points = new TreeMap<>();
 
-  History(String name, Overlay overlay) {
+  History(String name) {
     this.name = name;
-    this.overlay = overlay;
   }
 
   /** Starts from what the catalog already holds. */
-  void restore(Profile profile) {
-    known.addAll(profile.releases());
-    Set<Release> changes = new TreeSet<>(known);
+  static History of(Profile profile) {
+    var history = new History(profile.name());
+    history.known.addAll(profile.releases());
+    Set<Release> changes = new TreeSet<>(profile.releases());
+    Map<Permission, Form> forms = new HashMap<>();
     for (Permission permission : profile.permissions()) {
+      forms.put(permission, Form.of(permission));
       Stream.of(permission.provenance().since(), permission.provenance().droppedIn())
           .filter(Objects::nonNull)
           .forEach(changes::add);
     }
     for (Release point : changes) {
       Map<Form, Fact> facts = new HashMap<>();
-      for (Permission held : profile.permissions()) {
-        if (held.provenance().includes(point)) {
-          facts.put(
-              Form.of(held), new Fact(held.features(), held.phases(), held.provenance().source()));
-        }
-      }
-      points.put(point, facts);
+      forms.forEach(
+          (held, form) -> {
+            if (held.provenance().includes(point)) {
+              facts.put(form, Fact.of(held));
+            }
+          });
+      history.points.put(point, facts);
     }
+    return history;
   }
 
-  void add(Release release, ReleaseFacts facts) {
-    if (!facts.showsRole(name) && !isCuratedOnly(release)) {
-      return;
-    }
+  /**
+   * Records a release.
+   *
+   * @param changes other releases at which the forms may change; those that lie between this one
+   *     and the next known one are recorded too
+   */
+  void put(Release release, List<Release> changes, Function<Release, Map<Form, Fact>> formsAt) {
     known.add(release);
     Release next = known.higher(release);
     points.keySet().removeIf(point -> isBetween(release, point, next));
-    points.put(release, facts.at(name, release));
-    for (Grant grant : overlay.grants()) {
-      Stream.of(grant.reach().since(), grant.reach().droppedIn())
-          .filter(point -> point != null && isBetween(release, point, next))
-          .filter(point -> grant.reach().profiles().contains(name))
-          .forEach(point -> points.put(point, facts.at(name, point)));
-    }
-  }
-
-  /** A role that no upstream test creates has its unconditional grants in the overlay. */
-  private boolean isCuratedOnly(Release release) {
-    return overlay.grants().stream()
-        .filter(grant -> grant.reach().profiles().equals(List.of(name)))
-        .filter(grant -> grant.fact().features().isEmpty() && !grant.form().gap())
-        .anyMatch(grant -> grant.reach().includes(name, release));
+    Stream.concat(Stream.of(release), changes.stream())
+        .filter(point -> isBetween(release, point, next))
+        .distinct()
+        .forEach(point -> points.put(point, formsAt.apply(point)));
   }
 
   private static boolean isBetween(Release first, Release point, @Nullable Release end) {
     return !point.isBefore(first) && (end == null || point.isBefore(end));
   }
 
-  boolean isEmpty() {
-    return known.isEmpty();
+  boolean knows(Release release) {
+    return known.contains(release);
   }
 
-  Profile profile(Reasons reasons) {
+  List<Release> releases() {
+    return List.copyOf(known);
+  }
+
+  /** The permissions, where {@code groups} lists the actions that fail one after another. */
+  List<Permission> permissions(Reasons reasons, List<List<String>> groups) {
     Set<Form> forms = new TreeSet<>(Form.ORDER);
-    points.values().forEach(facts -> forms.addAll(facts.keySet()));
+    forms.addAll(points.values().stream().flatMap(at -> at.keySet().stream()).distinct().toList());
     List<Permission> permissions = new ArrayList<>();
     for (Form form : forms) {
+      List<String> siblings = siblings(form, forms, groups);
       Release since = null;
       Fact run = null;
       for (var point : points.entrySet()) {
         Fact fact = point.getValue().get(form);
         if (run != null && (fact == null || !run.continuesAs(fact))) {
-          permissions.add(permission(form, run, since, point.getKey(), forms, reasons));
+          permissions.add(permission(name, form, run, since, point.getKey(), siblings, reasons));
           run = null;
         }
         if (run == null) {
@@ -106,34 +109,23 @@ final class History {
         }
       }
       if (run != null) {
-        permissions.add(permission(form, run, since, null, forms, reasons));
+        permissions.add(permission(name, form, run, since, null, siblings, reasons));
       }
     }
-    return new Profile(
-        name,
-        overlay.tool(),
-        overlay.profiles().getOrDefault(name, ""),
-        List.copyOf(known),
-        permissions.stream()
-            .flatMap(permission -> permission.features().stream())
-            .distinct()
-            .sorted()
-            .map(overlay::featureNamed)
-            .toList(),
-        overlay.defaults(),
-        permissions);
+    return permissions;
   }
 
-  private Permission permission(
+  static Permission permission(
+      String profile,
       Form form,
       Fact fact,
       @Nullable Release since,
       @Nullable Release droppedIn,
-      Set<Form> all,
+      List<String> siblings,
       Reasons reasons) {
     boolean sensitive =
         form.gap()
-            || name.equals(Profile.KOPS_OPERATOR)
+            || profile.equals(Profile.KOPS_OPERATOR)
             || Sensitivity.isSensitive(form.action(), form.resources(), form.conditions());
     return new Permission(
         form.action(),
@@ -141,15 +133,15 @@ final class History {
         form.conditions(),
         fact.features(),
         sensitive,
-        siblings(form, all),
-        new Provenance(since, droppedIn, fact.source(), form.gap()),
-        reasons.why(name, form, fact.features()),
+        siblings,
+        new Provenance(since, droppedIn, fact.source(), form.gap(), fact.optional()),
+        reasons.why(profile, form, fact.features()),
         fact.phases());
   }
 
   /** The rest of the action's group, where the profile holds them with the same limits. */
-  private List<String> siblings(Form form, Set<Form> all) {
-    return overlay.siblings().stream()
+  static List<String> siblings(Form form, Set<Form> all, List<List<String>> groups) {
+    return groups.stream()
         .filter(group -> group.contains(form.action()))
         .flatMap(List::stream)
         .filter(action -> !action.equals(form.action()))

@@ -4,13 +4,16 @@ import io.iamend.catalog.Release;
 import io.iamend.text.InputException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 
 /** The program behind scripts/import-catalog. */
 public final class ImportCatalog {
   private static final String USAGE =
-      "usage: scripts/import-catalog"
-          + " [--checkout DIR RELEASE]... [--collection DIR] [--iam-reference FILE]";
+      "usage: scripts/import-catalog [--update] [--new-tags DIR] [--all-tags DIR]"
+          + " [--checkout DIR RELEASE]... [--managed-policy ARN FILE]... [--collection DIR]"
+          + " [--iam-reference FILE], or --repositories alone";
 
   private ImportCatalog() {}
 
@@ -22,9 +25,14 @@ public final class ImportCatalog {
           new Importer(
               project.resolve("src/main/catalog"),
               project.resolve("src/main/resources/io/iamend/catalog"));
-      List<String> rest = List.of(args).subList(1, args.length);
-      while (!rest.isEmpty()) {
-        rest = rest.subList(apply(importer, rest), rest.size());
+      List<String> options = List.of(args).subList(1, args.length);
+      if (options.equals(List.of("--repositories"))) {
+        importer.repositories().forEach(System.out::println);
+        return;
+      }
+      Deque<String> words = new ArrayDeque<>(options);
+      while (!words.isEmpty()) {
+        applyNext(importer, words);
       }
       List<String> changed = importer.write();
       System.out.println(changed.isEmpty() ? "Nothing changed." : String.join("\n", changed));
@@ -34,19 +42,25 @@ public final class ImportCatalog {
     }
   }
 
-  /** Applies the first option, and returns how many words it took. */
-  private static int apply(Importer importer, List<String> words) {
-    int taken = words.get(0).equals("--checkout") ? 3 : 2;
-    if (words.size() < taken) {
-      throw new InputException(USAGE);
-    }
-    Path path = Path.of(words.get(1));
-    switch (words.get(0)) {
-      case "--checkout" -> importer.addCheckout(path, Release.of(words.get(2)));
-      case "--collection" -> importer.addCollection(path);
-      case "--iam-reference" -> importer.useIamReference(path);
+  private static void applyNext(Importer importer, Deque<String> words) {
+    String option = next(words);
+    switch (option) {
+      case "--new-tags", "--all-tags" ->
+          importer
+              .addTags(Path.of(next(words)), option.equals("--all-tags"))
+              .forEach(release -> System.out.println("Read " + release));
+      case "--checkout" -> importer.addCheckout(Path.of(next(words)), Release.of(next(words)));
+      case "--managed-policy" -> importer.addManagedPolicy(next(words), Path.of(next(words)));
+      case "--collection" -> importer.addCollection(Path.of(next(words)));
+      case "--iam-reference" -> importer.useIamReference(Path.of(next(words)));
       default -> throw new InputException(USAGE);
     }
-    return taken;
+  }
+
+  private static String next(Deque<String> words) {
+    if (words.isEmpty()) {
+      throw new InputException(USAGE);
+    }
+    return words.remove();
   }
 }

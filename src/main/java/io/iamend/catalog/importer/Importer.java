@@ -1,5 +1,6 @@
 package io.iamend.catalog.importer;
 
+import io.iamend.catalog.ActionNames;
 import io.iamend.catalog.CatalogFiles;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
@@ -9,7 +10,7 @@ import io.iamend.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,86 +19,145 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Adds upstream releases to the catalog's files. Nothing is written unless all of it is read. */
+/**
+ * Adds upstream releases to the catalog's files. It starts from what those files hold, lets each
+ * {@link ProjectImporter} replace single releases, and writes nothing unless all of it was read.
+ */
 final class Importer {
   private final Path catalogFolder;
-  private final Overlay kops;
-  private final Overlay operator;
-  private final Overlay capa;
+  private final Overlay capaOverlay;
+  private final FixtureImporter kops;
+  private final FixtureImporter capa;
+  private final List<ProjectImporter> projects = new ArrayList<>();
+  private final List<AddOnImporter> addOns = new ArrayList<>();
+  private final ManagedPolicies managed;
   private final Reasons reasons;
-  private final Map<String, History> histories = new LinkedHashMap<>();
   private @Nullable Path iamReference;
 
-  Importer(Path overlayFolder, Path catalogFolder) {
+  Importer(Path dataFolder, Path catalogFolder) {
     this.catalogFolder = catalogFolder;
-    kops = Overlay.read(overlayFolder.resolve("kops.yaml"));
-    operator = Overlay.read(overlayFolder.resolve("kops-operator.yaml"));
-    capa = Overlay.read(overlayFolder.resolve("capa.yaml"));
-    reasons = new Reasons(overlayFolder.resolve("reasons.yaml"));
-    for (Overlay overlay : List.of(kops, operator, capa)) {
-      for (String name : overlay.profiles().keySet()) {
-        var history = new History(name, overlay);
-        Path file = catalogFolder.resolve(CatalogFiles.profilePath(name));
-        if (Files.exists(file) && !name.equals(Profile.KOPS_OPERATOR)) {
-          history.restore(CatalogFiles.readProfile(TextFiles.read(file)));
-        }
-        histories.put(name, history);
-      }
+    capaOverlay = Overlay.read(dataFolder.resolve("capa.yaml"));
+    kops =
+        new FixtureImporter(
+            Overlay.read(dataFolder.resolve("kops.yaml")), KopsFixtures::read, this::saved);
+    capa =
+        new FixtureImporter(
+            capaOverlay,
+            files -> CapaFixtures.read(files, CapaFixtures.FIXTURES, capaOverlay),
+            this::saved);
+    reasons = new Reasons(dataFolder.resolve("reasons.yaml"));
+    managed = new ManagedPolicies(catalogFolder);
+    for (AddOnData data : AddOnData.readAll(dataFolder)) {
+      addOns.add(new AddOnImporter(data, saved(data.profile()), catalogFolder, managed));
+      reasons.addOwn(data.profile(), data.reasons());
     }
-    // No fixture shows the CLI's calls, so its releases are those that the overlay names.
-    operator.grants().stream()
-        .flatMap(grant -> Stream.ofNullable(grant.reach().since()))
-        .distinct()
-        .forEach(release -> add(operator, release, List.of()));
+    projects.add(kops);
+    projects.add(
+        FixtureImporter.ofOverlayAlone(Overlay.read(dataFolder.resolve("kops-operator.yaml"))));
+    projects.add(capa);
+    projects.addAll(addOns);
   }
 
-  /** Reads a checkout of either project, which is at the tag of {@code release}. */
-  void addCheckout(Path root, Release release) {
-    Path templates = root.resolve(CapaFixtures.FIXTURES);
-    boolean isCapa = Files.isDirectory(templates);
-    List<Fixture> fixtures =
-        isCapa ? CapaFixtures.fromFolder(templates, capa) : KopsFixtures.fromCheckout(root);
-    if (fixtures.isEmpty()) {
-      throw new InputException(
-          "%s: no policies under %s, %s or %s; expected a checkout of kops or CAPA"
-              .formatted(
-                  root, KopsFixtures.SCENARIOS, KopsFixtures.GOLDENS, CapaFixtures.FIXTURES));
+  private History saved(String profile) {
+    Path file = catalogFolder.resolve(CatalogFiles.profilePath(profile));
+    return Files.exists(file)
+        ? History.of(CatalogFiles.readProfile(TextFiles.read(file)))
+        : new History(profile);
+  }
+
+  /** The upstream repositories, each as OWNER/NAME. */
+  List<String> repositories() {
+    return projects.stream()
+        .map(ProjectImporter::repository)
+        .filter(name -> !name.isEmpty())
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * Reads the final releases in each clone that lies at {@code folder/OWNER/NAME}.
+   *
+   * @param again whether to read those too that the catalog already knows
+   * @return each repository and release that was read
+   */
+  List<String> addTags(Path folder, boolean again) {
+    List<ProjectImporter> cloned =
+        projects.stream()
+            .filter(one -> !one.repository().isEmpty())
+            .filter(one -> Files.isDirectory(folder.resolve(one.repository())))
+            .toList();
+    if (cloned.isEmpty()) {
+      throw new InputException(folder + " holds no clone of " + String.join(", ", repositories()));
     }
-    add(isCapa ? capa : kops, release, fixtures);
+    List<String> read = new ArrayList<>();
+    List<String> problems = new ArrayList<>();
+    for (ProjectImporter project : cloned) {
+      var clone = new GitRepository(folder.resolve(project.repository()));
+      for (var release : project.releasesIn(clone).entrySet()) {
+        String name = project.repository() + " " + release.getKey();
+        try {
+          if (again || !project.knows(release.getKey())) {
+            project.add(release.getKey(), release.getValue());
+            read.add(name);
+          }
+        } catch (InputException e) {
+          problems.add(name + ": " + e.getMessage());
+        }
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new InputException(String.join("\n", problems));
+    }
+    return read;
+  }
+
+  /** Reads a checkout of kops or CAPA, which is at the tag of {@code release}. */
+  void addCheckout(Path root, Release release) {
+    if (!release.stage().isEmpty() && !kops.knows(release) && !capa.knows(release)) {
+      throw new InputException(
+          release + " is not a final release, and the newest one in the catalog is the default");
+    }
+    var files = new SourceTree.Folder(root);
+    Stream.of(capa, kops)
+        .filter(project -> project.hasFixturesIn(files))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new InputException(
+                    "%s: no policies under %s, %s or %s; expected a checkout of kops or CAPA"
+                        .formatted(
+                            root,
+                            KopsFixtures.SCENARIOS,
+                            KopsFixtures.GOLDENS,
+                            CapaFixtures.FIXTURES)))
+        .add(release, files);
   }
 
   /** Reads the folders kops, capa and iam of a collection that holds many releases. */
   void addCollection(Path root) {
-    KopsFixtures.fromCollection(root.resolve("kops"))
-        .forEach((release, fixtures) -> add(kops, release, fixtures));
-    CapaFixtures.fromCollection(root.resolve("capa"), capa)
-        .forEach((release, fixtures) -> add(capa, release, fixtures));
+    KopsFixtures.fromCollection(root.resolve("kops")).forEach(kops::add);
+    CapaFixtures.fromCollection(root.resolve("capa"), capaOverlay).forEach(capa::add);
     useIamReference(root.resolve("iam/actions.json"));
+  }
+
+  void addManagedPolicy(String arn, Path document) {
+    managed.add(arn, document);
   }
 
   void useIamReference(Path file) {
     iamReference = file;
   }
 
-  private void add(Overlay overlay, Release release, List<Fixture> fixtures) {
-    var facts = new ReleaseFacts(overlay, release, fixtures);
-    histories.forEach(
-        (name, history) -> {
-          if (overlay.profiles().containsKey(name)) {
-            history.add(release, facts);
-          }
-        });
-  }
-
   /** Writes the files that changed, and returns their paths within the catalog's folder. */
   List<String> write() throws IOException {
     List<Profile> profiles =
-        histories.values().stream()
-            .filter(history -> !history.isEmpty())
-            .map(history -> history.profile(reasons))
-            .toList();
+        projects.stream().flatMap(project -> project.profiles(reasons).stream()).toList();
     reasons.requireAllExplained();
     Map<String, String> files = new TreeMap<>(CatalogFiles.writeProfiles(profiles));
+    files.putAll(
+        CatalogFiles.writeAddOns(
+            addOns.stream().filter(AddOnImporter::isKnown).map(AddOnImporter::addOn).toList()));
+    files.putAll(CatalogFiles.writeManagedPolicies(managed.added()));
     if (iamReference != null) {
       Set<String> actions =
           profiles.stream()
@@ -105,6 +165,7 @@ final class Importer {
               .map(Permission::action)
               .collect(Collectors.toSet());
       files.putAll(CatalogFiles.writeReference(IamReference.read(iamReference, actions)));
+      files.put(ActionNames.FILE, ActionNamesFile.text(iamReference));
     }
     files.entrySet().removeIf(file -> holds(catalogFolder.resolve(file.getKey()), file.getValue()));
     for (var file : files.entrySet()) {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.iamend.catalog.KopsPrincipals;
 import io.iamend.catalog.Release;
 import io.iamend.policy.PolicyJson;
-import io.iamend.text.InputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,33 +20,33 @@ final class KopsFixtures {
   static final String SCENARIOS = "tests/integration/update_cluster";
   static final String GOLDENS = "pkg/model/iam/tests";
 
+  private static final String TESTS = "cmd/kops/integration_test.go";
   private static final Pattern POLICY_FILE =
-      Pattern.compile("aws_iam_role_policy_([^.]+\\.[^.]+\\.sa|[^.]+)\\..*_policy");
+      Pattern.compile(
+          "(.*/([^/]+))/data/aws_iam_role_policy_([^.]+\\.[^.]+\\.sa|[^.]+)\\..*_policy");
   private static final Pattern GOLDEN_FILE =
-      Pattern.compile("iam_builder_(master|node|bastion)_?(.*)\\.json");
+      Pattern.compile(".*/iam_builder_(master|node|bastion)_?(.*)\\.json");
 
   private KopsFixtures() {}
 
-  static List<Fixture> fromCheckout(Path root) {
+  static List<Fixture> read(SourceTree files) {
     List<Fixture> fixtures = new ArrayList<>();
-    for (Path folder : Documents.list(root.resolve(SCENARIOS))) {
-      String scenario = folder.getFileName().toString();
-      List<Fixture> found = new ArrayList<>();
-      for (Path file : Documents.list(folder.resolve("data"))) {
-        Matcher name = POLICY_FILE.matcher(file.getFileName().toString());
-        if (name.matches()) {
-          read(name.group(1), scenario, SCENARIOS + "/" + scenario, file).ifPresent(found::add);
-        }
-      }
-      if (found.stream().noneMatch(Fixture::grantsWholeService)) {
-        fixtures.addAll(found);
+    // A few tags keep the output of a scenario that no test runs, which is another release's.
+    String tests = files.files(TESTS).isEmpty() ? null : files.read(TESTS);
+    for (String file : files.files(SCENARIOS)) {
+      Matcher name = POLICY_FILE.matcher(file);
+      if (name.matches() && (tests == null || tests.contains(name.group(2) + '"'))) {
+        fixture(name.group(3), name.group(2), name.group(1), files, file).ifPresent(fixtures::add);
       }
     }
-    for (Path file : Documents.list(root.resolve(GOLDENS))) {
-      Matcher name = GOLDEN_FILE.matcher(file.getFileName().toString());
+    List<String> legacy =
+        fixtures.stream().filter(Fixture::grantsWholeService).map(Fixture::scenario).toList();
+    fixtures.removeIf(fixture -> legacy.contains(fixture.scenario()));
+    for (String file : files.files(GOLDENS)) {
+      Matcher name = GOLDEN_FILE.matcher(file);
       if (name.matches() && !name.group(2).contains("legacy")) {
         String variant = name.group(2).isEmpty() ? "strict" : name.group(2).replace('_', '-');
-        read(name.group(1) + "s", Fixture.BUILDER + variant, GOLDENS + "/" + name.group(), file)
+        fixture(name.group(1) + "s", Fixture.BUILDER + variant, file, files, file)
             .ifPresent(fixtures::add);
       }
     }
@@ -57,6 +56,7 @@ final class KopsFixtures {
   /** Reads a folder of releases, whose index.json lists each scenario's policies. */
   static Map<Release, List<Fixture>> fromCollection(Path folder) {
     Map<Release, List<Fixture>> releases = new TreeMap<>();
+    var files = new SourceTree.Folder(folder);
     for (var version : Documents.json(folder.resolve("index.json")).path("versions").properties()) {
       List<Fixture> fixtures = new ArrayList<>();
       for (var scenario : version.getValue().path("scenarios").properties()) {
@@ -70,7 +70,7 @@ final class KopsFixtures {
               name.startsWith(Fixture.BUILDER)
                   ? policy.path("source").asText()
                   : SCENARIOS + "/" + name;
-          read(role.getKey(), name, source, folder.resolve(policy.path("file").asText()))
+          fixture(role.getKey(), name, source, files, policy.path("file").asText())
               .ifPresent(fixtures::add);
         }
       }
@@ -79,16 +79,14 @@ final class KopsFixtures {
     return releases;
   }
 
-  private static Optional<Fixture> read(String role, String scenario, String source, Path file) {
+  private static Optional<Fixture> fixture(
+      String role, String scenario, String source, SourceTree files, String file) {
     return KopsPrincipals.profileOf(role)
         .map(
-            profile -> {
-              JsonNode policy = Documents.json(file);
-              try {
-                return Fixture.of(profile, scenario, source, PolicyJson.read(policy), null);
-              } catch (InputException e) {
-                throw e.in(file.toString());
-              }
-            });
+            profile ->
+                Documents.parse(
+                    file,
+                    files.read(file),
+                    text -> Fixture.of(profile, scenario, source, PolicyJson.parse(text), null)));
   }
 }

@@ -5,6 +5,7 @@ import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Feature;
 import io.iamend.catalog.Phase;
 import io.iamend.catalog.Release;
+import io.iamend.catalog.SpecSwitch;
 import io.iamend.catalog.Tool;
 import io.iamend.catalog.Variable;
 import io.iamend.policy.Condition;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What fixtures cannot say, curated from upstream's source. docs/catalog.md describes its keys.
  *
+ * @param oldest the first tag to import; null where tags have nothing to import
  * @param profiles each profile's description
  * @param addOns the feature that stands for an add-on's role on the control plane
  * @param defaultScenarios the first that a release has shows upstream's defaults
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 record Overlay(
     Tool tool,
     String repository,
+    @Nullable Release oldest,
     Map<String, String> profiles,
     Bindings defaults,
     Map<String, Feature> features,
@@ -84,6 +87,7 @@ record Overlay(
         root,
         "tool",
         "repository",
+        "oldest",
         "profiles",
         "defaults",
         "features",
@@ -93,10 +97,10 @@ record Overlay(
         "labels",
         "grants",
         "siblings");
-    Map<String, String> profiles = texts(root.path("profiles"));
+    Map<String, String> profiles = Documents.texts(root.path("profiles"));
     String repository = root.path("repository").asText();
     Bindings defaults = Bindings.NONE;
-    for (var value : texts(root.path("defaults")).entrySet()) {
+    for (var value : Documents.texts(root.path("defaults")).entrySet()) {
       Variable variable = Coded.parse(Variable.class, "variable", value.getKey());
       defaults = defaults.with(variable, value.getValue());
     }
@@ -109,10 +113,11 @@ record Overlay(
     return new Overlay(
         Coded.parse(Tool.class, "tool", root.path("tool").asText()),
         repository,
+        release(root, "oldest"),
         profiles,
         defaults,
         features,
-        texts(root.path("addOns")),
+        Documents.texts(root.path("addOns")),
         Json.strings(root.path("defaultScenarios")),
         Json.strings(root.path("ignoredScenarios")),
         root.path("labels").valueStream().map(node -> label(node, profiles)).toList(),
@@ -124,12 +129,13 @@ record Overlay(
     if (node.isTextual()) {
       return new Feature(name, node.asText(), false);
     }
-    Documents.allowKeys(node, "description", "default", "defaultSince");
+    Documents.allowKeys(node, "description", "default", "defaultSince", "switch");
     return new Feature(
         name,
         node.path("description").asText(),
         node.path("default").asBoolean() || node.has("defaultSince"),
-        release(node, "defaultSince"));
+        release(node, "defaultSince"),
+        node.has("switch") ? SpecSwitch.parse(node.path("switch").asText()) : null);
   }
 
   private static Label label(JsonNode node, Map<String, String> profiles) {
@@ -162,7 +168,7 @@ record Overlay(
     // The operator's actions are a map, from each to its phases.
     JsonNode actions = node.path("actions");
     List<String> names =
-        actions.isObject() ? List.copyOf(texts(actions).keySet()) : Json.strings(actions);
+        actions.isObject() ? List.copyOf(Documents.texts(actions).keySet()) : Json.strings(actions);
     List<Grant> grants = new ArrayList<>();
     for (Form form :
         Form.each(
@@ -175,7 +181,7 @@ record Overlay(
               .map(phase -> Coded.parse(Phase.class, "phase", phase))
               .toList();
       String source = repository + ": " + node.path("source").asText();
-      var fact = new Fact(Json.strings(node.path("feature")), phases, source);
+      var fact = new Fact(Json.strings(node.path("feature")), phases, source, false);
       grants.add(new Grant(reach(node, profiles), form, fact));
     }
     return grants;
@@ -192,12 +198,6 @@ record Overlay(
 
   private static @Nullable Release release(JsonNode node, String key) {
     return node.has(key) ? Release.of(node.path(key).asText()) : null;
-  }
-
-  private static Map<String, String> texts(JsonNode node) {
-    Map<String, String> texts = new LinkedHashMap<>();
-    node.properties().forEach(field -> texts.put(field.getKey(), field.getValue().asText()));
-    return texts;
   }
 
   Feature featureNamed(String name) {

@@ -5,6 +5,7 @@ import io.iamend.policy.Glob;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -15,16 +16,21 @@ final class Reasons {
   private static final Pattern FIRST_WORD = Pattern.compile(".*:([A-Z][a-z]*).*");
 
   private final JsonNode verbs;
-  private final JsonNode rules;
+  private final List<JsonNode> rules = new ArrayList<>();
   private final Set<String> unexplained = new TreeSet<>();
 
   Reasons(Path file) {
     JsonNode root = Documents.yaml(file);
     verbs = root.path("verbs");
-    rules = root.path("reasons");
+    root.path("reasons").forEach(rules::add);
     for (JsonNode section : rules) {
       Documents.allowKeys(section, "profiles", "features", "resource", "gap", "actions");
     }
+  }
+
+  /** Puts an add-on's own reasons ahead of the shared ones. */
+  void addOwn(String profile, JsonNode actions) {
+    rules.add(0, Json.object().put("profiles", profile).set("actions", actions));
   }
 
   String why(String profile, Form form, List<String> features) {
@@ -39,7 +45,7 @@ final class Reasons {
         }
       }
     }
-    unexplained.add(form.action());
+    unexplained.add(form.action() + " in " + profile);
     return "";
   }
 

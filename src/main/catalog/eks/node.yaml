@@ -1,0 +1,25 @@
+title: EKS
+description: The instance role of an EKS cluster's nodes
+policyNames: [AmazonEKSWorkerNodePolicy]
+roleNames: ["eks-nodegroup.*", "*_nodegroup-iam-service-role", "KarpenterNodeRole-*", "eksctl-*-NodeInstanceRole-*"]
+
+policies:
+  node:
+    use: main
+    description: The policies that CAPA attaches to a node group's role
+    managedPolicies: [AmazonEKSWorkerNodePolicy, AmazonEKS_CNI_Policy, AmazonEC2ContainerRegistryReadOnly]
+  systems-manager:
+    use: addition
+    description: Nodes register with Systems Manager, as Karpenter's do
+    managedPolicies: [AmazonSSMManagedInstanceCore]
+
+siblings:
+  - [ecr:GetAuthorizationToken, ecr:BatchCheckLayerAvailability, ecr:BatchGetImage, ecr:GetDownloadUrlForLayer]
+
+reasons:
+  eks:DescribeCluster: Finds the cluster's endpoint and certificate at boot
+  eks-auth:*: Lets the Pod Identity agent fetch credentials for the node's pods
+  ec2:DescribeVolumes*: Reads the EBS volumes that are attached to the node
+  ssm:*: Lets the Systems Manager agent register the node and run what it is sent
+  ssmmessages:*: Carries Session Manager logins to the node
+  ec2messages:*: Carries Systems Manager commands to the node
