@@ -30,7 +30,7 @@ class ArchitectureTest {
           "triage",
           "report fix remediation",
           "plan explain aws slack github",
-          "check browse trail doctor",
+          "check browse trail doctor deploy setup",
           "lambda cli");
 
   private static String[] packages(String names) {
