@@ -24,7 +24,8 @@ class ArchitectureTest {
       List.of(
           "text",
           "policy http",
-          "denial catalog",
+          "catalog",
+          "denial",
           "config tight",
           "compare",
           "triage",
@@ -82,6 +83,8 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage(
             "picocli..",
+            "org.apache.commons..",
+            "software.amazon.awssdk.services.iamtoolbox..",
             "com.github.difflib..",
             "com.fasterxml.jackson.dataformat.csv..",
             "software.amazon.awssdk.services.cloudformation..",

@@ -21,7 +21,7 @@ import picocli.CommandLine;
 /** The manual names only commands, flags, pages and classes that exist. */
 class ManualTest {
   private static final Map<String, CommandLine> COMMANDS =
-      Commands.addTo(new CommandLine(new Main())).getSubcommands();
+      Commands.addTo(new CommandLine(CommandLine.Model.CommandSpec.create())).getSubcommands();
 
   private static final Pattern FENCED = Pattern.compile("(?ms)^ *```(\\w*)\\n(.*?)^ *```");
   private static final Pattern SPAN = Pattern.compile("`([^`]+)`");
@@ -37,8 +37,8 @@ class ManualTest {
   static Stream<Path> pages() throws IOException {
     try (Stream<Path> files = Files.list(Path.of("docs"))) {
       return Stream.concat(
-              Stream.of(Path.of("README.md"), Path.of("CONTRIBUTING.md")),
-              files.filter(file -> file.toString().endsWith(".md")).sorted())
+          Stream.of(Path.of("README.md"), Path.of("CONTRIBUTING.md")),
+          files.filter(file -> file.toString().endsWith(".md")).sorted())
           .toList()
           .stream();
     }
@@ -68,7 +68,8 @@ class ManualTest {
         """;
 
     assertThat(unknownUsage(text)).containsExactlyInAnyOrder("expound", "explain --fomrat");
-    assertThat(brokenLinks(Path.of("README.md"), text)).containsExactly("absent.md", "README.md#absent");
+    assertThat(brokenLinks(Path.of("README.md"), text))
+        .containsExactly("absent.md", "README.md#absent");
   }
 
   @Test
@@ -84,8 +85,13 @@ class ManualTest {
 
   private static List<String> unknownUsage(String page) {
     Stream<String> scripts =
-        FENCED.matcher(page).results().filter(block -> block.group(1).equals("sh")).map(block -> block.group(2));
-    Stream<String> spans = SPAN.matcher(prose(page)).results().map(span -> span.group(1).replace('\n', ' '));
+        FENCED
+            .matcher(page)
+            .results()
+            .filter(block -> block.group(1).equals("sh"))
+            .map(block -> block.group(2));
+    Stream<String> spans =
+        SPAN.matcher(prose(page)).results().map(span -> span.group(1).replace('\n', ' '));
     List<String> unknown = new ArrayList<>();
     for (MatchResult use :
         Stream.concat(scripts, spans)

@@ -55,7 +55,8 @@ class TerraformFixIT {
   @ParameterizedTest
   @CsvSource({"role/nodes.a.example.com, false", "role/a@b=c, true", "user/ops, true"})
   void everyFormParsesAndIsAlreadyFormatted(String principal, boolean managed) throws IOException {
-    var snippets = new PolicySnippets("kops/node", PrincipalArn.of(IAM + principal), PATCH, managed);
+    var snippets =
+        new PolicySnippets("kops/node", PrincipalArn.of(IAM + principal), PATCH, managed);
     Files.writeString(directory.resolve("main.tf"), snippets.terraform());
 
     Cli result = tofu("", "fmt", "-check");
@@ -66,12 +67,14 @@ class TerraformFixIT {
   @Test
   void thePolicyEvaluatesToThePatch() throws IOException {
     Files.writeString(
-        directory.resolve("main.tf"), "locals {\n  policy = " + Terraform.jsonencode(PATCH) + "\n}\n");
+        directory.resolve("main.tf"),
+        "locals {\n  policy = " + Terraform.jsonencode(PATCH) + "\n}\n");
 
     String printed = tofu("base64encode(local.policy)\n", "console", "-no-color").out();
 
     String encoded = Json.parse(printed.lines().reduce("", (earlier, last) -> last)).asText();
-    assertThat(PolicyJson.parse(new String(Base64.getDecoder().decode(encoded), UTF_8))).isEqualTo(PATCH);
+    assertThat(PolicyJson.parse(new String(Base64.getDecoder().decode(encoded), UTF_8)))
+        .isEqualTo(PATCH);
   }
 
   private Cli tofu(String input, String command, String flag) throws IOException {
