@@ -63,7 +63,8 @@ public final class CloudTrailRecords {
       keys.withRequest(action, called, resource, parameters);
     }
     RequestContext context = keys.toContext();
-    Details details = ErrorText.detailsOf(error.code() + " " + error.message(), null);
+    ProgramHint program = UserAgents.hint(record.path("userAgent").asText(), identity.path("arn").asText(), caller, context).orElse(null);
+    Details details = ErrorText.detailsOf(error.code() + " " + error.message(), program == null ? null : program.profile());
     TrustRequest request =
         Actions.POD_IDENTITY.equals(action) && details.shows(Symptom.POD_IDENTITY_REFUSED)
             ? TrustRequests.ofNode(caller, parameters, occurrence.region())
@@ -77,7 +78,7 @@ public final class CloudTrailRecords {
             context,
             message.blockingPolicy(),
             message.encodedMessage(),
-            UserAgents.hints(record.path("userAgent").asText(), caller, context),
+            program == null ? Hints.NONE : UserAgents.hints(program, caller, action, context),
             occurrence,
             details.withTrustRequest(request)));
   }

@@ -30,13 +30,18 @@ public final class ErrorText {
   /** The details of one error of {@code program}, which is null where it is not known. */
   public static Details detailsOf(String error, @Nullable String program) {
     Set<Symptom> symptoms = new HashSet<>(Symptom.in(error));
-    if (INSTANCE_SESSION.matcher(error).find()) {
+    if (showsInstanceSession(error)) {
       symptoms.add(Symptom.INSTANCE_SESSION);
     }
     if (error.contains("sts:AssumeRole ") && ASSUMES_ITSELF.matcher(error).find()) {
       symptoms.add(Symptom.ASSUMES_ITSELF);
     }
     return new Details(authorizationId(error), program, symptoms, null, null);
+  }
+
+  /** Whether the text has the ARN of an instance's session, even with parts of it blanked out. */
+  public static boolean showsInstanceSession(String text) {
+    return INSTANCE_SESSION.matcher(text).find();
   }
 
   private static @Nullable String authorizationId(String error) {

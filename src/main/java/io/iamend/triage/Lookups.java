@@ -1,5 +1,7 @@
 package io.iamend.triage;
 
+import io.iamend.policy.PrincipalArn;
+import java.util.Optional;
 import io.iamend.denial.Denial;
 import io.iamend.text.Shell;
 import java.time.Duration;
@@ -18,6 +20,42 @@ final class Lookups {
   static String best(Denial denial) {
     String encoded = denial.encodedMessage();
     return encoded == null ? cloudTrail(denial) : decode(encoded);
+  }
+
+  /** The command that tests the caller's policies, or the one that finds out who the caller was. */
+  static String simulate(DeniedCall call) {
+    return simulate(call, "EvalDecision");
+  }
+
+  static String simulateGuardrails(DeniedCall call) {
+    return simulate(call, "[OrganizationsDecisionDetail,PermissionsBoundaryDecisionDetail]");
+  }
+
+  private static String simulate(DeniedCall call, String fields) {
+    PrincipalArn principal = call.principal();
+    String action = call.action();
+    if (principal == null || action == null) {
+      return best(call.denial());
+    }
+    String resource = call.denial().resource();
+    return "`aws iam simulate-principal-policy --policy-source-arn %s --action-names %s%s --query %s`"
+        .formatted(
+            principal,
+            action,
+            resource == null || resource.equals("*") ? "" : " --resource-arns " + Shell.quote(resource),
+            Shell.quote("EvaluationResults[]." + fields));
+  }
+
+  /** A note with the denial's authorization id, and the command that asks AWS about it. */
+  static Optional<String> authorizationDetails(Denial denial) {
+    String region = denial.occurrence().region();
+    boolean global = GLOBAL_SERVICES.contains(String.valueOf(denial.action()).split(":", 2)[0]);
+    String in = global ? " --region us-east-1" : region == null ? "" : " --region " + Shell.quote(region);
+    return Optional.ofNullable(denial.details().authorizationId())
+        .map(
+            id ->
+                "For about a day, AWS can list every policy behind this denial: `aws iam-toolbox get-request-authorization-details --authorization-id %s%s`"
+                    .formatted(Shell.quote(id), in));
   }
 
   private static String decode(String encodedMessage) {

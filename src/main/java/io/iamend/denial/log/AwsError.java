@@ -1,7 +1,7 @@
 package io.iamend.denial.log;
 
-import io.iamend.denial.log.Signs.Kind;
-import io.iamend.denial.log.Signs.Sign;
+import io.iamend.denial.log.DenialMarkers.Kind;
+import io.iamend.denial.log.DenialMarkers.Marker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -9,16 +9,16 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One error in an entry: a run of signs, such as a code, a stock message and AWS's sentence.
+ * One error in an entry: a run of markers, such as a code, a stock message and AWS's sentence.
  *
- * @param before the text that leads up to the first sign, in which a program says what it tried
- * @param lead the text between the deciding sign and the one before it, which names the caller
- * @param sign the sign that says most
- * @param after the text from that sign to the next error
- * @param signs the text from the first sign to the deciding one, inclusive
+ * @param before the text that leads up to the first marker, in which a program says what it tried
+ * @param lead the text between the deciding marker and the one before it, which names the caller
+ * @param marker the marker that says most
+ * @param after the text from that marker to the next error
+ * @param markers the text from the first marker to the deciding one, inclusive
  * @param last whether {@code after} runs to the end of the entry
  */
-record AwsError(String before, String signs, String lead, Sign sign, String after, boolean last) {
+record AwsError(String before, String markers, String lead, Marker marker, String after, boolean last) {
   private static final int LONGEST_BEFORE = 2_048;
   private static final int LONGEST_AFTER = 16_384;
 
@@ -28,22 +28,22 @@ record AwsError(String before, String signs, String lead, Sign sign, String afte
   private static final Pattern REQUEST_ID = Pattern.compile("(?i)request ?id[:>] ?([\\w-]{8,64}+)");
 
   static List<AwsError> in(String text) {
-    List<List<Sign>> runs = new ArrayList<>();
-    List<Sign> run = List.of();
-    for (Sign sign : Signs.in(text)) {
-      if (run.isEmpty() || !continues(run.get(run.size() - 1), sign, text)) {
+    List<List<Marker>> runs = new ArrayList<>();
+    List<Marker> run = List.of();
+    for (Marker marker : DenialMarkers.in(text)) {
+      if (run.isEmpty() || !continues(run.get(run.size() - 1), marker, text)) {
         run = new ArrayList<>();
         runs.add(run);
       }
-      run.add(sign);
+      run.add(marker);
     }
     List<AwsError> errors = new ArrayList<>();
     int from = 0;
     for (int i = 0; i < runs.size(); i++) {
-      List<Sign> signs = runs.get(i);
+      List<Marker> markers = runs.get(i);
       int to = i + 1 < runs.size() ? runs.get(i + 1).get(0).start() : text.length();
-      errors.add(of(text, from, signs, to));
-      from = signs.get(signs.size() - 1).end();
+      errors.add(of(text, from, markers, to));
+      from = markers.get(markers.size() - 1).end();
     }
     return errors;
   }
@@ -58,44 +58,44 @@ record AwsError(String before, String signs, String lead, Sign sign, String afte
     return text.substring(Math.max(0, text.length() - length));
   }
 
-  private static boolean continues(Sign previous, Sign sign, String text) {
-    int gap = sign.start() - previous.end();
+  private static boolean continues(Marker previous, Marker marker, String text) {
+    int gap = marker.start() - previous.end();
     return switch (previous.kind()) {
       case SENTENCE, SERVICE_REFUSED -> false;
       case NO_CREDENTIALS -> gap < LONGEST_BEFORE;
-      case NAMED -> gap < NEAR && sign.kind() == Kind.NAMED && sameAction(previous, sign);
+      case NAMED -> gap < NEAR && marker.kind() == Kind.NAMED && sameAction(previous, marker);
       case REFUSAL, BAD_CREDENTIALS ->
-          gap < (sign.kind() == Kind.SENTENCE ? LONGEST_BEFORE : NEAR)
-              && !REQUEST_ID.matcher(text).region(previous.end(), sign.start()).find();
+          gap < (marker.kind() == Kind.SENTENCE ? LONGEST_BEFORE : NEAR)
+              && !REQUEST_ID.matcher(text).region(previous.end(), marker.start()).find();
     };
   }
 
-  private static boolean sameAction(Sign one, Sign other) {
+  private static boolean sameAction(Marker one, Marker other) {
     return one.action() != null && one.action().equals(other.action());
   }
 
-  private static AwsError of(String text, int from, List<Sign> signs, int to) {
+  private static AwsError of(String text, int from, List<Marker> markers, int to) {
     int deciding = 0;
-    for (int i = 1; i < signs.size(); i++) {
-      if (signs.get(i).kind().compareTo(signs.get(deciding).kind()) < 0) {
+    for (int i = 1; i < markers.size(); i++) {
+      if (markers.get(i).kind().compareTo(markers.get(deciding).kind()) < 0) {
         deciding = i;
       }
     }
-    Sign sign = signs.get(deciding);
+    Marker marker = markers.get(deciding);
     // The call that matters in a nested credentials failure is the innermost.
-    Sign first =
-        signs.stream()
+    Marker first =
+        markers.stream()
             .filter(s -> s.kind() != Kind.NO_CREDENTIALS)
             .findFirst()
-            .orElse(signs.get(0));
-    int leadStart = deciding == 0 ? from : signs.get(deciding - 1).end();
-    int end = Math.min(to, sign.start() + LONGEST_AFTER);
+            .orElse(markers.get(0));
+    int leadStart = deciding == 0 ? from : markers.get(deciding - 1).end();
+    int end = Math.min(to, marker.start() + LONGEST_AFTER);
     return new AwsError(
         text.substring(Math.max(from, first.start() - LONGEST_BEFORE), first.start()),
-        text.substring(first.start(), Math.max(first.start(), sign.end())),
-        text.substring(Math.max(leadStart, sign.start() - LONGEST_BEFORE), sign.start()),
-        sign,
-        text.substring(sign.start(), end),
+        text.substring(first.start(), Math.max(first.start(), marker.end())),
+        text.substring(Math.max(leadStart, marker.start() - LONGEST_BEFORE), marker.start()),
+        marker,
+        text.substring(marker.start(), end),
         end == text.length());
   }
 }

@@ -28,7 +28,7 @@ final class Entries {
     // Where lines have no header, only a second error shows that a second entry has begun.
     boolean headless =
         line.role() == Role.OTHER && (lines.isEmpty() || lines.get(0).role() != Role.HEADER);
-    boolean bringsCode = headless && Signs.hasCode(line.text());
+    boolean bringsCode = headless && DenialMarkers.hasCode(line.text());
     boolean bringsCaller = headless && line.text().contains("User: arn:");
     boolean another =
         ((hasCode && bringsCode) || (hasCaller && bringsCaller)) && !line.isIndented();
@@ -48,7 +48,7 @@ final class Entries {
     length = 0;
     hasCode = false;
     hasCaller = false;
-    if (Signs.mightBeIn(entry)) {
+    if (DenialMarkers.mightBeIn(entry)) {
       reader.accept(entry);
     }
   }
@@ -66,7 +66,7 @@ final class Entries {
       carried += lines.get(--cut).width();
     }
     boolean quiet =
-        !Signs.mightBeIn(lines.subList(Math.max(0, cut - 8), Math.min(cut + 1, lines.size())));
+        !DenialMarkers.mightBeIn(lines.subList(Math.max(0, cut - 8), Math.min(cut + 1, lines.size())));
     List<LogLine> tail = quiet ? List.copyOf(lines.subList(cut, lines.size())) : List.of();
     lines.subList(lines.size() - tail.size(), lines.size()).clear();
     flush();

@@ -23,7 +23,7 @@ final class EntryReader {
     NONE
   }
 
-  private record Telling(Denial denial, @Nullable String requestId) {
+  private record Mention(Denial denial, @Nullable String requestId) {
     Detail detail() {
       if (denial.action() == null) {
         return Detail.NONE;
@@ -44,35 +44,35 @@ final class EntryReader {
     if (errors.isEmpty() && decoded.isEmpty()) {
       return List.of();
     }
-    Setting setting = Setting.of(entry.get(0).prefix(), text);
-    List<Telling> tellings = new ArrayList<>();
-    decoded.forEach(denial -> tellings.add(new Telling(ErrorReader.placed(denial, setting), null)));
+    EntryFacts facts = EntryFacts.of(entry.get(0).prefix(), text);
+    List<Mention> mentions = new ArrayList<>();
+    decoded.forEach(denial -> mentions.add(new Mention(ErrorReader.placed(denial, facts), null)));
     for (AwsError error : errors) {
-      Telling telling = new Telling(errorReader.read(error, setting), error.requestId());
+      Mention mention = new Mention(errorReader.read(error, facts), error.requestId());
       // A decoded message is what the bare error beside it had to say.
-      if (decoded.isEmpty() || telling.detail() == Detail.STATED) {
-        tellings.add(telling);
+      if (decoded.isEmpty() || mention.detail() == Detail.STATED) {
+        mentions.add(mention);
       }
     }
-    return distinct(tellings);
+    return distinct(mentions);
   }
 
-  private static List<Denial> distinct(List<Telling> tellings) {
+  private static List<Denial> distinct(List<Mention> mentions) {
     List<Denial> denials = new ArrayList<>();
     Set<String> requests = new HashSet<>();
     Set<String> actions = new HashSet<>();
     Set<List<?>> calls = new HashSet<>();
     for (Detail detail : Detail.values()) {
-      for (Telling telling : tellings) {
-        if (telling.detail() != detail) {
+      for (Mention mention : mentions) {
+        if (mention.detail() != detail) {
           continue;
         }
-        Denial denial = telling.denial();
-        boolean newRequest = telling.requestId() != null && requests.add(telling.requestId());
+        Denial denial = mention.denial();
+        boolean newRequest = mention.requestId() != null && requests.add(mention.requestId());
         boolean told =
             switch (detail) {
               case STATED -> denial.resource() == null && actions.contains(callerAndAction(denial));
-              case INFERRED -> telling.requestId() != null && !newRequest;
+              case INFERRED -> mention.requestId() != null && !newRequest;
               case NONE -> !denials.isEmpty() && !(newRequest && requests.size() > 1);
             };
         if (!told

@@ -1,12 +1,17 @@
 package io.iamend.denial.log;
 
+import io.iamend.denial.Actions;
+import io.iamend.denial.Symptom;
+import io.iamend.denial.Details;
+import io.iamend.denial.ErrorText;
+import io.iamend.denial.ProgramHint;
+import io.iamend.denial.Program;
 import io.iamend.denial.Cause;
 import io.iamend.denial.Denial;
 import io.iamend.denial.DenialMessage;
 import io.iamend.denial.Hints;
 import io.iamend.denial.Launches;
-import io.iamend.denial.log.Programs.Program;
-import io.iamend.denial.log.Signs.Kind;
+import io.iamend.denial.log.DenialMarkers.Kind;
 import io.iamend.policy.RequestContext;
 import java.util.List;
 import java.util.Objects;
@@ -42,24 +47,24 @@ final class ErrorReader {
     this.known = known;
   }
 
-  Denial read(AwsError error, Setting setting) {
-    Kind kind = error.sign().kind();
+  Denial read(AwsError error, EntryFacts facts) {
+    Kind kind = error.marker().kind();
     DenialMessage stated = DenialMessage.parse(sentence(error));
     String lastWord = error.last() ? lastWord(error.after()) : "";
-    String action = error.sign().action() == null ? stated.action() : error.sign().action();
+    String action = error.marker().action() == null ? stated.action() : error.marker().action();
     String resource = stated.resource();
     ImpliedCall implied = ImpliedCall.UNKNOWN;
     List<String> completions = lastWord.equals(action) ? known.cutFrom(lastWord) : List.of();
     if (completions.size() == 1) {
       implied = new ImpliedCall(completions.get(0), null, "the action's name is cut short");
     } else if (action == null || !completions.isEmpty()) {
-      implied = ImpliedCall.of(error, known, setting.region());
+      implied = ImpliedCall.of(error, known, facts.region());
     }
     if (action == null || !completions.isEmpty()) {
       action = implied.action();
       resource = implied.resource();
     }
-    boolean cut = setting.unfinished() && lastWord.indexOf('"') < 0 && !lastWord.isEmpty();
+    boolean cut = facts.unfinished() && lastWord.indexOf('"') < 0 && !lastWord.isEmpty();
     if (resource != null && (cut || REDACTED.matcher(resource).find())) {
       resource = cut && error.after().contains("failure message: " + lastWord) ? resource : null;
     }
@@ -67,21 +72,28 @@ final class ErrorReader {
     if (encoded != null && (cut || encoded.length() < SHORTEST_ENCODED)) {
       encoded = null;
     }
-    String message = error.signs() + error.after().substring(error.sign().text().length());
+    String message = error.markers() + error.after().substring(error.marker().text().length());
+    var caller = new LoggedCaller(stated.caller(), writtenCaller(error));
+    ProgramHint program = program(facts, caller);
+    Details details =
+        ErrorText.detailsOf(error.before() + message, program == null ? null : program.profile());
+    boolean podIdentity = details.shows(Symptom.POD_IDENTITY_REFUSED);
+    action = podIdentity ? Actions.POD_IDENTITY : action;
     return new Denial(
         stated.caller(),
         action,
         resource,
-        cause(kind, stated.cause(), action),
-        context(error, action, setting),
+        podIdentity ? Cause.TRUST_POLICY : cause(kind, stated.cause(), action),
+        context(error, action, facts),
         stated.blockingPolicy(),
         encoded,
-        hints(setting, new LoggedCaller(stated.caller(), writtenCaller(error)), implied),
-        occurrence(setting, message));
+        hints(facts, caller, action, podIdentity ? ImpliedCall.UNKNOWN : implied),
+        occurrence(facts, message),
+        details);
   }
 
-  private RequestContext context(AwsError error, @Nullable String action, Setting setting) {
-    String region = setting.region();
+  private RequestContext context(AwsError error, @Nullable String action, EntryFacts facts) {
+    String region = facts.region();
     String service =
         Launches.PASS_ROLE.equals(action)
             ? Launches.passedTo(ImpliedCall.of(error, known, region).action(), region)
@@ -92,7 +104,9 @@ final class ErrorReader {
   }
 
   /** A decoded message's denial, with what the entry around it tells. */
-  static Denial placed(Denial decoded, Setting setting) {
+  static Denial placed(Denial decoded, EntryFacts facts) {
+    var caller = new LoggedCaller(decoded.caller(), "");
+    ProgramHint program = program(facts, caller);
     return new Denial(
         decoded.caller(),
         decoded.action(),
@@ -101,8 +115,7 @@ final class ErrorReader {
         decoded.context(),
         decoded.blockingPolicy(),
         null,
-        hints(setting, new LoggedCaller(decoded.caller(), ""), ImpliedCall.UNKNOWN),
-        occurrence(setting, null));
+        hints(facts, caller, decoded.action(), ImpliedCall.UNKNOWN), occurrence(facts, null), ErrorText.detailsOf("", program == null ? null : program.profile()));
   }
 
   /** The error in AWS's own form, without the text before it, which may end another error. */
@@ -142,31 +155,39 @@ final class ErrorReader {
     return stated == Cause.UNSTATED && federation ? Cause.TRUST_POLICY : stated;
   }
 
-  private static Hints hints(Setting setting, LoggedCaller caller, ImpliedCall implied) {
-    Program program = setting.program();
+  private static @Nullable ProgramHint program(EntryFacts facts, LoggedCaller caller) {
+    Program writer = facts.program();
+    return writer == null
+        ? ProgramHint.byCallerName(caller.written(), facts.showsKops()).orElse(null)
+        : new ProgramHint(writer, "the log reads like that of " + writer.name(), facts.showsKops());
+  }
+
+  private static Hints hints(
+      EntryFacts facts, LoggedCaller caller, @Nullable String action, ImpliedCall implied) {
+    ProgramHint program = program(facts, caller);
     String profile = caller.profileByRedactedName();
-    String sign = null;
+    String reason = null;
     if (profile != null) {
-      sign = "what is left of the role's name is that of " + profile;
-    } else if (program != null && (!program.pod() || caller.mayBeAddOn())) {
-      profile = program.profile();
-      sign = "the log reads like that of " + program.name();
+      reason = "what is left of the role's name is that of " + profile;
+    } else if (program != null) {
+      profile = program.profileFor(caller.isInstanceSession(), action);
+      reason = profile == null ? null : program.evidence();
     }
     String evidence =
-        Stream.of(sign, implied.evidence())
+        Stream.of(reason, implied.evidence())
             .filter(Objects::nonNull)
             .collect(Collectors.joining(", and "));
     return new Hints(
-        profile, setting.cluster(), evidence.isEmpty() ? null : evidence, implied.action() != null);
+        profile, facts.cluster(), evidence.isEmpty() ? null : evidence, implied.action() != null);
   }
 
-  private static Denial.Occurrence occurrence(Setting setting, @Nullable String message) {
+  private static Denial.Occurrence occurrence(EntryFacts facts, @Nullable String message) {
     boolean tooLong = message != null && message.length() > MESSAGE_KEPT;
     return new Denial.Occurrence(
         null,
-        setting.time(),
+        facts.time(),
         null,
-        setting.region(),
+        facts.region(),
         message != null && tooLong ? message.substring(0, MESSAGE_KEPT) + "…" : message);
   }
 }

@@ -43,13 +43,16 @@ record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable
           "(?<= )(?:\"[^\" ]*+\"|'[^' ]*+'|\\([^()]*+\\)|\\w++(?:://|[-/.])[^\\s:;,]++)");
 
   static ImpliedCall of(AwsError error, KnownActions known, @Nullable String region) {
-    if (Launches.isTemplateRefusal(error.signs() + error.after())) {
+    if (Launches.isTemplateRefusal(error.markers() + error.after())) {
       return new ImpliedCall(
           Launches.RUN_INSTANCES,
           null,
           "a launch template needs ec2:RunInstances, and often iam:PassRole and ec2:CreateTags");
     }
-    boolean ec2 = error.signs().contains("Unauthorized") || error.signs().startsWith("You are");
+    if ((error.markers() + error.after()).contains("Access to KMS is not allowed")) {
+      return new ImpliedCall("kms:Decrypt", null, "reading a secret needs kms:Decrypt on its key");
+    }
+    boolean ec2 = error.markers().contains("Unauthorized") || error.markers().startsWith("You are");
     S3Address address = S3Address.lastIn(error.before());
     String partition = region == null ? "aws" : Arn.partitionOf(region);
     String action = byOperation(error, known, ec2);
@@ -109,8 +112,8 @@ record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable
       }
       return Actions.ofOperation(sdk.group(service), sdk.group(service + 1).replace(" ", ""));
     }
-    Matcher cli = CLI_OPERATION.matcher(error.signs() + error.after());
-    if (!cli.find() || cli.start() > 2 * error.signs().length() + " occurred ".length()) {
+    Matcher cli = CLI_OPERATION.matcher(error.markers() + error.after());
+    if (!cli.find() || cli.start() > 2 * error.markers().length() + " occurred ".length()) {
       return null;
     }
     String operation = cli.group(1).replace(" ", "");

@@ -1,8 +1,8 @@
 package io.iamend.denial.log;
 
+import io.iamend.catalog.KopsRole;
 import io.iamend.denial.Caller;
-import java.util.Locale;
-import java.util.Map;
+import io.iamend.denial.ErrorText;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -13,17 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param written what stands between {@code User:} and {@code is not authorized}; may be empty
  */
 record LoggedCaller(Caller caller, String written) {
-  private static final Pattern INSTANCE_SESSION = Pattern.compile("assumed-role/[^/]*+/i-");
   private static final Pattern KOPS_ROLE =
-      Pattern.compile(
-          "role/(?:([a-z-]{1,40}?)(?:-sa)?\\.kube-system\\.sa"
-              + "|(masters|nodes|apiservers|bastions))\\.(?!cluster-api)");
-  private static final Map<String, String> INSTANCE_ROLES =
-      Map.of(
-          "masters", "kops/control-plane",
-          "nodes", "kops/node",
-          "apiservers", "kops/apiserver",
-          "bastions", "kops/bastion");
+      Pattern.compile("role/([a-z-]{1,40}+(?:\\.kube-system\\.sa)?)\\.(?!cluster-api)");
 
   /** The profile of a kops role whose name has its cluster blanked out. */
   @Nullable String profileByRedactedName() {
@@ -31,28 +22,12 @@ record LoggedCaller(Caller caller, String written) {
     if (!(caller instanceof Caller.Unnamed unnamed) || unnamed.name() != null || !role.find()) {
       return null;
     }
-    if (role.group(1) == null) {
-      return INSTANCE_ROLES.get(role.group(2));
-    }
-    String addOn = "kops/" + role.group(1);
-    return Programs.ALL.stream().anyMatch(one -> one.pod() && one.profile().equals(addOn))
-        ? addOn
-        : null;
+    return KopsRole.ofBase(role.group(1)).map(KopsRole::profile).orElse(null);
   }
 
-  /**
-   * Whether it can be a kops add-on's own role. A pod on an instance's role has fallen back from
-   * its own, and an add-on under a role of EKS's is not kops's.
-   */
-  boolean mayBeAddOn() {
-    if (caller instanceof Caller.Iam iam) {
-      return iam.credentials() != Caller.Credentials.INSTANCE_PROFILE && !isEks(iam.arn().name());
-    }
-    String name = caller instanceof Caller.Unnamed unnamed ? unnamed.name() : null;
-    return !INSTANCE_SESSION.matcher(written).find() && (name == null || !isEks(name));
-  }
-
-  private static boolean isEks(String name) {
-    return name.toLowerCase(Locale.ROOT).contains("eks");
+  boolean isInstanceSession() {
+    return caller instanceof Caller.Iam iam
+        ? iam.credentials() == Caller.Credentials.INSTANCE_PROFILE
+        : ErrorText.showsInstanceSession(written);
   }
 }

@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The words by which an AWS denial shows itself in text, and by which others' errors do not. */
-final class Signs {
-  /** What a sign says. */
+final class DenialMarkers {
+  /** What a marker says. */
   enum Kind {
     /** AWS's "not authorized to perform". */
     SENTENCE,
@@ -26,10 +26,10 @@ final class Signs {
     NO_CREDENTIALS
   }
 
-  /** One sign and its place in the text. */
-  record Sign(Kind kind, int start, int end, String text, @Nullable String action) {}
+  /** One marker and its place in the text. */
+  record Marker(Kind kind, int start, int end, String text, @Nullable String action) {}
 
-  /** Every sign holds one of these, so most entries need no closer look. */
+  /** Every marker holds one of these, so most entries need no closer look. */
   private static final List<String> STEMS =
       List.of(
           "authoriz",
@@ -46,17 +46,21 @@ final class Signs {
           "requestexpired",
           "webidentityerr",
           "imds",
+          "loopback",
+          "169.254.170.23",
+          "openidconnect",
+          "to kms",
           "idprejected",
           "403");
 
   private static final String ACTION = "[a-z][a-z0-9-]{1,31}:[A-Z][a-z][A-Za-z0-9]{1,126}+";
 
-  private static final Pattern SIGN =
+  private static final Pattern MARKER =
       Pattern.compile(
           "(?<![\\w/-])(?:"
               + "(?<sentence>(?i:(?:is )?not authorized to perform(?: action)?:? ?[\"']?)"
               + "(?=[A-Za-z][\\w-]{1,31}:[A-Za-z]))"
-              + "|(?i:not authorized|(?:not have|missing|lacks?|no|insufficient) (?:\\w{1,12} ){0,2}"
+              + "|(?i:not authorized|isn't authorized|(?:not have|missing|lacks?|no|insufficient) (?:\\w{1,12} ){0,2}"
               + "permissions?):?(?: (?:to|for|call|perform|invoke|use|the|action):?){0,4} [\"'\\[]?"
               + "(?<lacked>"
               + ACTION
@@ -66,8 +70,14 @@ final class Signs {
               + ")(?= due to missing permission)"
               + "|(?<stock>You are not authorized to perform this operation"
               + "|is not authorized to (?:access this resource|perform)"
+              + "|Access Denied(?=\\. Please ensure you have the right AWS)"
               + "|(?:do not have|not have) permission to create the service-linked role)"
-              + "|(?<none>NoCredentialProviders|WebIdentityErr|Unable to locate credentials"
+              + "|(?<kms>Access to KMS is not allowed)"
+              + "|(?<podIdentity>EKS does not have permissions to assume the associated role)"
+              + "|(?<none>only loopback hosts are allowed|Error when retrieving credentials from"
+              + "|Unsupported host '169\\.254\\.170\\.23'|No OpenIDConnect provider found"
+              + "|(?:Unable to|Could not) load (?:AWS )?credentials from any"
+              + "|NoCredentialProviders|WebIdentityErr|Unable to locate credentials"
               + "|failed to refresh cached credentials|no EC2 IMDS role found"
               + "|The security token included in the request is (?:invalid|expired)"
               + "|AWS was not able to validate the provided access credentials)"
@@ -104,7 +114,7 @@ final class Signs {
   private static final List<String> COMMON_NAMES =
       List.of("AuthFailure", "ExpiredToken", "InvalidSignature", "InvalidToken", "RequestExpired");
 
-  private Signs() {}
+  private DenialMarkers() {}
 
   static boolean mightBeIn(List<LogLine> lines) {
     var joined = new StringBuilder();
@@ -117,19 +127,19 @@ final class Signs {
     return OPENINGS.stream().anyMatch(line::contains);
   }
 
-  /** The signs in an unwrapped entry, in order. */
-  static List<Sign> in(String text) {
+  /** The markers in an unwrapped entry, in order. */
+  static List<Marker> in(String text) {
     boolean elsewhere = FROM_ELSEWHERE.matcher(text).find();
     boolean aws = !elsewhere && FROM_AWS.matcher(text).find();
     boolean s3 = !elsewhere && FROM_S3.matcher(text).find();
-    List<Sign> signs = new ArrayList<>();
-    for (Matcher match = SIGN.matcher(text); match.find(); ) {
+    List<Marker> markers = new ArrayList<>();
+    for (Matcher match = MARKER.matcher(text); match.find(); ) {
       Kind kind = kindOf(match, text, aws, s3, elsewhere);
       if (kind != null) {
-        signs.add(new Sign(kind, match.start(), match.end(), match.group(), actionOf(match)));
+        markers.add(new Marker(kind, match.start(), match.end(), match.group(), actionOf(match)));
       }
     }
-    return signs;
+    return markers;
   }
 
   private static @Nullable Kind kindOf(
@@ -142,6 +152,9 @@ final class Signs {
     }
     if (match.group("none") != null) {
       return Kind.NO_CREDENTIALS;
+    }
+    if (match.group("podIdentity") != null || match.group("kms") != null) {
+      return Kind.REFUSAL;
     }
     if (match.group("bucket") != null) {
       return Kind.SERVICE_REFUSED;

@@ -1,6 +1,8 @@
 package io.iamend.denial.log;
 
-import io.iamend.denial.log.Programs.Program;
+import io.iamend.denial.ProgramHint;
+import io.iamend.denial.Programs;
+import io.iamend.denial.Program;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -13,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unfinished whether it lacks its end
  */
-record Setting(
+record EntryFacts(
     @Nullable Program program,
+ boolean showsKops,
     @Nullable String cluster,
     @Nullable Instant time,
     @Nullable String region,
@@ -37,12 +40,13 @@ record Setting(
               + REGION_NAME
               + "\\.(?:amazonaws|compute)");
 
-  static Setting of(String prefix, String text) {
+  static EntryFacts of(String prefix, String text) {
     String whole = prefix + text;
     S3Address address = S3Address.lastIn(text);
     Matcher region = REGION.matcher(whole);
-    return new Setting(
-        Programs.of(whole),
+    return new EntryFacts(
+        Programs.ofLog(whole).orElse(null),
+ ProgramHint.showsKops(whole),
         address == null ? null : address.cluster(),
         timeIn(whole.substring(0, Math.min(HEADER_LENGTH, whole.length()))),
         region.find() ? region.group(region.group(1) == null ? 2 : 1) : null,

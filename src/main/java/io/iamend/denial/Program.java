@@ -1,0 +1,46 @@
+package io.iamend.denial;
+
+import io.iamend.policy.Glob;
+import io.iamend.text.Coded;
+import io.iamend.text.Internal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A program that calls AWS for a cluster, and how its errors are recognised.
+ *
+ * @param profile the catalog profile that it runs under; null if only kops publishes a policy for it
+ * @param kopsProfile the profile of the role that kops creates for it, where that differs
+ * @param logMarks lower-case phrases of its logs. In {@code a & b}, both parts must be present
+ * @param callerNames lower-case parts of the names that people give its role or its sessions
+ * @param firstCalls actions that it needs before any other; none where any call can be its first
+ */
+@Internal
+public record Program(
+    @Nullable String profile,
+    @Nullable String kopsProfile,
+    String name,
+    RunsOn runsOn,
+    List<String> logMarks,
+    List<String> callerNames,
+    List<String> firstCalls) {
+
+  /** Whose credentials it normally uses. */
+  @Internal
+  public enum RunsOn implements Coded {
+    /** It should have a role of its own, so an instance's role is the wrong identity. */
+    POD,
+    INSTANCE,
+    ANYWHERE
+  }
+
+  /**
+   * Whether it makes this call only after others have succeeded. Its role must then hold some
+   * version of its policy, even if that role is a node's.
+   */
+  public boolean isLaterCall(@Nullable String action) {
+    return action != null
+        && !firstCalls.isEmpty()
+        && firstCalls.stream().noneMatch(first -> Glob.coversAction(first, action));
+  }
+}

@@ -1,0 +1,118 @@
+package io.iamend.triage;
+
+import io.iamend.denial.Program;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Weighs whether a call was made under the wrong identity, and words the advice for a call that the
+ * caller's profile does not hold. Only a call that could widen the caller's own reach, and that no
+ * known add-on explains, is called a possible security incident.
+ */
+record IdentityGuesses(DeniedCall call) {
+  private static final Pattern ESCALATION =
+      Pattern.compile(
+          "(?:iam|organizations|cloudtrail|guardduty|securityhub|config|account|sso|sts):(?!GetCallerIdentity).*"
+              + "|(?:ec2|autoscaling|eks|elasticloadbalancing):(?!Describe|List).*"
+              + "|ssm:(?:SendCommand|StartSession)|kms:(?:CreateGrant|PutKeyPolicy)"
+              + "|s3:(?:Put|Delete)Bucket.*|lambda:(?:Create|Update|AddPermission).*");
+  private static final Pattern CLUSTER_SECRETS = Pattern.compile("/(?:pki|secrets|backups)/");
+
+  /** Whether a workload that should have a role of its own probably made the call. */
+  boolean isPodOnInstanceRole() {
+    Decision decision = call.decision();
+    Program program = call.program().orElse(null);
+    if (!call.isOnInstanceRole() || decision.patch() != null) {
+      return false;
+    }
+    if (decision.profile() != null) {
+      return call.isOutsideProfile() && (program == null || program.runsOn() == Program.RunsOn.POD);
+    }
+    if (program != null) {
+      return program.runsOn() == Program.RunsOn.POD && !program.isLaterCall(call.action());
+    }
+    // An unrecognised instance's role may simply lack what every node or cloud provider needs.
+    return decision.advice().holders().stream().noneMatch(name -> name.endsWith("/node"));
+  }
+
+  boolean isAddOn() {
+    return call.program().filter(program -> program.runsOn() == Program.RunsOn.POD).isPresent();
+  }
+
+  PossibleCause podOnInstanceRole() {
+    String who =
+        call.program()
+            .filter(program -> program.runsOn() == Program.RunsOn.POD)
+            .map(program -> "The caller seems to be " + program.name() + ", which")
+            .orElse("The usual cause is a pod that");
+    return new PossibleCause(
+        DiagnosisCode.WRONG_IDENTITY,
+        "%sThe call was made with an instance's role. %s fell back to it for want of a role of its own."
+            .formatted(call.isOutsideProfile() ? call.decision().advice().why() + " " : "", who),
+        "Find the pod (`kubectl get pods -A --field-selector spec.nodeName=NODE`), give its service"
+            + " account a role with IRSA or Pod Identity, and re-create it."
+            + securityWarning(),
+        CredentialCauses.POD_HAS_A_ROLE);
+  }
+
+  /** How to grant what a team really means an instance's role to have. */
+  PossibleCause deliberateNeed() {
+    String profile = String.valueOf(call.decision().profile());
+    String where = "where the role is defined";
+    if (profile.startsWith("kops/")) {
+      where = "under `spec.additionalPolicies` in the cluster spec";
+    } else if (profile.startsWith("capa/")) {
+      where = "under `extraStatements` in the AWSIAMConfiguration";
+    }
+    return new PossibleCause(
+        DiagnosisCode.MISSING_PERMISSION,
+        "Your team may mean the instance's role to have this, which gives it to every pod there.",
+        "If so, add the statement %s, and list the action under `profiles` in iamend's configuration."
+            .formatted(where),
+        Lookups.simulate(call));
+  }
+
+  /** For a principal with a role of its own, or a node's own program, that asks for more. */
+  PossibleCause needBeyondProfile() {
+    return new PossibleCause(
+        DiagnosisCode.MISSING_PERMISSION,
+        call.decision().advice().why(),
+        "The usual causes are a newer release than the catalog knows, an optional feature, or a"
+            + " resource that is named otherwise than upstream expects. If the need is yours, grant"
+            + " it where the principal is defined, and declare it in the configuration (`profiles`,"
+            + " or the principal's `cluster` and `stateStore`)."
+            + securityWarning(),
+        call.policiesWereRead() ? null : Lookups.simulate(call));
+  }
+
+  /**
+   * An add-on's error that names no caller. Every version of its policy has its first calls, so if
+   * one of those fails, the pod probably does not have that policy's role at all.
+   */
+  Optional<PossibleCause> podWithoutItsRole() {
+    boolean ofEc2 = String.valueOf(call.denial().occurrence().message()).contains("Unauthorized");
+    return call.program()
+        .filter(program -> program.runsOn() == Program.RunsOn.POD && call.namesNoCaller())
+        .filter(program -> ofEc2 && !program.isLaterCall(call.action()))
+        .map(
+            program ->
+                new PossibleCause(
+                    DiagnosisCode.WRONG_IDENTITY,
+                    "The text does not name the caller, and %s is failing at a basic call. Most often the pod is not using its own role."
+                        .formatted(program.name()),
+                    "Check that its service account has a role through IRSA or Pod Identity, and"
+                        + " that no secret or variable gives it other credentials. Then re-create the pod.",
+                    CredentialCauses.POD_HAS_A_ROLE));
+  }
+
+  private String securityWarning() {
+    String program = call.denial().details().program();
+    boolean explained = program != null && call.decision().advice().holders().contains(program);
+    boolean alarming =
+        ESCALATION.matcher(String.valueOf(call.action())).matches()
+            || CLUSTER_SECRETS.matcher(String.valueOf(call.denial().resource())).find();
+    return call.decision().verdict() == Verdict.UNEXPECTED && alarming && !explained
+        ? " If nothing of yours explains the call, treat it as a security incident."
+        : "";
+  }
+}
