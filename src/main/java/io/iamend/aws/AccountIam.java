@@ -1,5 +1,7 @@
 package io.iamend.aws;
 
+import java.time.InstantSource;
+import io.iamend.denial.Denial;
 import io.iamend.policy.Arn;
 import io.iamend.policy.IamRecord;
 import io.iamend.policy.NamedPolicy;
@@ -44,11 +46,13 @@ public final class AccountIam implements Directory, Grants {
   private static final class Access {
     private final AwsClients clients;
     private final IamClient iam;
+    private final PodIdentities podIdentities;
     private @Nullable StsClient sts;
 
     Access(AwsClients clients) {
       this.clients = clients;
       this.iam = clients.iam();
+      this.podIdentities = new PodIdentities(clients, new IamReader(iam), InstantSource.system());
     }
 
     IamClient iam() {
@@ -78,7 +82,8 @@ public final class AccountIam implements Directory, Grants {
   @Override
   public Optional<IamRecord> read(PrincipalArn principal) {
     try {
-      return new IamReader(access(principal.account(), READER_ROLE).iam()).read(principal);
+      Access account = access(principal.account(), READER_ROLE);
+      return new IamReader(account.iam()).read(principal).map(account.podIdentities::addTo);
     } catch (NoSuchEntityException e) {
       // Something was deleted halfway through the read; the next one will be whole.
       throw e;
@@ -87,6 +92,12 @@ public final class AccountIam implements Directory, Grants {
     } catch (InputException e) {
       throw new RefusedException("one of its policies is unreadable: " + e.getMessage(), e);
     }
+  }
+
+  @Override
+  public Denial withPodIdentityFaults(Denial denial) {
+    PrincipalArn node = denial.principalToRead();
+    return node == null ? denial : access(node.account(), READER_ROLE).podIdentities.withFaults(denial);
   }
 
   @Override

@@ -49,6 +49,13 @@ public final class IamReader {
     return found.filter(record -> record.arn().account().equals(principal.account()));
   }
 
+  /** A role's trust policy alone, in one call. Empty if there is no such role. */
+  Optional<TrustPolicy> trustPolicy(PrincipalArn role) {
+    return ifPresent(() -> iam.getRole(r -> r.roleName(role.name())).role())
+        .map(Role::assumeRolePolicyDocument)
+        .map(TrustPolicy::parse);
+  }
+
   private IamRecord describe(Role role) {
     String name = role.roleName();
     List<NamedPolicy> policies =

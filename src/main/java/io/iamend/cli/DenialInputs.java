@@ -1,5 +1,6 @@
 package io.iamend.cli;
 
+import io.iamend.policy.PrincipalArn;
 import io.iamend.aws.AwsClients;
 import io.iamend.catalog.BundledCatalog;
 import io.iamend.catalog.Catalog;
@@ -39,9 +40,6 @@ import picocli.CommandLine.Spec;
 
 /** The flags that say how inputs are read and decided, shared by the commands that read denials. */
 final class DenialInputs {
-  private static final int PARALLEL_DOWNLOADS = 16;
-  private static final Duration DEFAULT_LOOKUP = Duration.ofHours(1);
-
   @SuppressWarnings("NullAway.Init")
   @Spec(Spec.Target.MIXEE)
   private CommandSpec spec;
@@ -68,7 +66,7 @@ final class DenialInputs {
   @Option(
       names = "--live",
       description =
-          "Read each principal's policies and tags from IAM, and decode EC2's encoded messages.")
+          "Read each principal's policies, trust policy and tags from IAM, and ask AWS for the details of denials.")
   private boolean live;
 
   @Option(
@@ -89,7 +87,8 @@ final class DenialInputs {
       description = "Leave out denials from this time on.")
   private @Nullable String until;
 
-  private @Nullable LiveAccount account;
+  private @Nullable Configuration configuration;
+  private EvidenceSource evidence = new EvidenceSource(Evidence.NONE, null);
 
   private long duplicates;
 
@@ -103,16 +102,34 @@ final class DenialInputs {
       throw new InputException("--live and --policy both give the current policies; use one");
     }
     Period period = Period.parse(since, until, Instant.now());
-    Configuration configuration = configuration();
+    Configuration settings = configuration();
     Evidence given = givenEvidence();
     var tally =
         new Tally(
             period,
-            denial -> account == null ? denial : account.enrich(denial),
-            denial -> Triage.decide(denial, evidence(denial, given), configuration));
-    Report report = read(inputs, period, tally, new CatalogLogs(configuration.catalog()));
-    duplicates = tally.duplicates();
-    return report;
+            denial -> evidence.enrich(denial),
+            denial -> Triage.decide(denial, evidence.about(denial.principalToRead()), settings));
+    try (var progress = new ProgressBar(spec.commandLine().getErr(), tally::recordsSoFar)) {
+      if (Boolean.getBoolean("iamend.stderr.tty")) {
+        progress.start();
+      }
+      evidence = new EvidenceSource(given, live ? liveAccount(progress) : null);
+      var reading = new InputReading(period, tally);
+      reading.read(inputs, new CatalogLogs(settings.catalog()), progress);
+      if (lookup) {
+        reading.readEventHistory();
+      }
+      return tally.report(null);
+    } catch (Tally.LimitReached stop) {
+      return tally.report(stop);
+    } finally {
+      duplicates = tally.duplicates();
+    }
+  }
+
+  /** What the last reading knew of a finding's principal. It reads nothing from IAM again. */
+  Evidence evidenceOf(@Nullable String principal) {
+    return evidence.about(principal == null ? null : PrincipalArn.parse(principal).orElse(null));
   }
 
   /** How many denials the last reading left out because it had seen their event id. */
@@ -131,12 +148,14 @@ final class DenialInputs {
     return report.summary().unreadable() == 0 ? Main.DONE : Main.BAD_INPUT;
   }
 
-  private Configuration configuration() {
-    Catalog catalog = BundledCatalog.load();
-    Configuration configuration =
-        config == null ? Configuration.empty(catalog) : ConfigurationReader.read(config, catalog);
-    if (profile != null) {
-      configuration.catalog().profile(profile);
+  /** The configuration that {@code --config} names, read once; an empty one without that flag. */
+  Configuration configuration() {
+    if (configuration == null) {
+      Catalog catalog = BundledCatalog.load();
+      configuration = config == null ? Configuration.empty(catalog) : ConfigurationReader.read(config, catalog);
+      if (profile != null) {
+        configuration.catalog().profile(profile);
+      }
     }
     return configuration;
   }
@@ -147,67 +166,7 @@ final class DenialInputs {
         null, policyFiles.isEmpty() ? null : new PrincipalPolicies(policies, null), profile);
   }
 
-  private Evidence evidence(Denial denial, Evidence given) {
-    IamRecord record =
-        account != null && denial.caller() instanceof Caller.Iam caller
-            ? account.record(caller.arn()).orElse(null)
-            : null;
-    return record == null ? given : new Evidence(record, record.policies(), profile);
-  }
-
-  private Report read(List<String> inputs, Period period, Tally tally, CatalogLogs logs) {
-    try (var progress = new ProgressBar(spec.commandLine().getErr(), tally::recordsSoFar)) {
-      if (Boolean.getBoolean("iamend.stderr.tty")) {
-        progress.start();
-      }
-      if (live) {
-        account =
-            new LiveAccount(
-                AwsClients.fromEnvironment(),
-                warning -> progress.println("iamend: " + Terminal.line(warning)));
-      }
-      int cores = Runtime.getRuntime().availableProcessors();
-      boolean remote = inputs.stream().anyMatch(DenialInputs::isS3);
-      List<Source> sources = progress.watch(sources(inputs, period, tally));
-      try (var handoff = new Handoff(tally)) {
-        SourceReader.read(
-            sources, handoff, logs, remote ? Math.max(cores, PARALLEL_DOWNLOADS) : cores);
-      }
-      if (lookup) {
-        new EventHistory(AwsClients.fromEnvironment()).read(lookupPeriod(period), tally);
-      }
-      return tally.report(null);
-    } catch (Tally.LimitReached stop) {
-      return tally.report(stop);
-    }
-  }
-
-  private static List<Source> sources(List<String> inputs, Period period, Tally tally) {
-    List<Source> sources = new ArrayList<>();
-    for (String input : inputs.stream().distinct().toList()) {
-      if (input.equals("-")) {
-        sources.add(new Source("standard input", Source.UNKNOWN_SIZE, () -> System.in));
-      } else if (isS3(input)) {
-        var bucket = new TrailBucket(AwsClients.fromEnvironment());
-        try {
-          sources.addAll(bucket.sources(input, period));
-        } catch (InputException e) {
-          tally.unreadable(String.valueOf(e.getMessage()));
-        }
-      } else {
-        sources.addAll(LocalSources.under(Path.of(input), tally));
-      }
-    }
-    return sources;
-  }
-
-  /** At 100 events a second, all 90 days of a busy account would take weeks. */
-  private static Period lookupPeriod(Period period) {
-    Instant end = period.until() == null ? Instant.now() : period.until();
-    return period.since() == null ? new Period(end.minus(DEFAULT_LOOKUP), period.until()) : period;
-  }
-
-  private static boolean isS3(String input) {
-    return input.startsWith("s3://");
+  private static LiveAccount liveAccount(ProgressBar progress) {
+    return new LiveAccount(AwsClients.fromEnvironment(), warning -> progress.println("iamend: " + Terminal.line(warning)));
   }
 }

@@ -1,5 +1,6 @@
 package io.iamend.cli;
 
+import io.iamend.aws.AwsErrors;
 import io.iamend.aws.AwsClients;
 import io.iamend.aws.IamReader;
 import io.iamend.policy.IamRecord;
@@ -34,7 +35,7 @@ final class LivePrincipal {
     } catch (SdkException e) {
       throw new InputException(
           "cannot read %s from IAM: %s"
-              .formatted(principal, Terminal.line(String.valueOf(e.rawMessage()))),
+              .formatted(principal, Terminal.line(AwsErrors.describe(e))),
           e);
     }
   }

@@ -1,5 +1,6 @@
 package io.iamend.denial;
 
+import io.iamend.policy.Arn;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.policy.RequestContext;
 import io.iamend.policy.TrustRequest;
@@ -100,6 +101,14 @@ public record Denial(
   public @Nullable String podIdentityCluster() {
     TrustRequest request = details.trustRequest();
     return request == null || !(caller instanceof Caller.Iam) ? null : request.clusterArn();
+  }
+
+  /** The region that keeps the details behind the authorization id, where it is known. */
+  @Internal
+  public @Nullable String regionOfDetails() {
+    String region = occurrence.region();
+    boolean global = action != null && action.startsWith("iam:");
+    return global && (region == null || Arn.partitionOf(region).equals("aws")) ? "us-east-1" : region;
   }
 
   public Denial withCaller(Caller other) {

@@ -1,5 +1,11 @@
 package io.iamend.trail;
 
+import software.amazon.awssdk.regions.Region;
+import java.time.InstantSource;
+import java.io.IOException;
+import io.iamend.denial.AuthorizationDetails;
+import io.iamend.aws.AwsErrors;
+import io.iamend.aws.PodIdentities;
 import io.iamend.aws.AwsClients;
 import io.iamend.aws.IamReader;
 import io.iamend.denial.Caller;
@@ -24,11 +30,15 @@ public final class LiveAccount {
 
   private final IamReader iam;
   private final StsClient sts;
+  private final PodIdentities podIdentities;
+  private final IamToolbox toolbox;
   private final Consumer<String> warn;
   private final String account;
   private final Map<PrincipalArn, Optional<IamRecord>> records = new HashMap<>();
   private int decodesLeft = MOST_DECODED;
   private boolean warnedOfUndecodable;
+  private int detailsLeft = MOST_DECODED;
+  private boolean warnedOfDetails;
 
   /**
    * @throws InputException if there are no working credentials
@@ -36,6 +46,8 @@ public final class LiveAccount {
   public LiveAccount(AwsClients clients, Consumer<String> warn) {
     iam = new IamReader(clients.iam());
     sts = clients.build(StsClient.builder());
+    podIdentities = new PodIdentities(clients, iam, InstantSource.system());
+    toolbox = new IamToolbox(clients);
     this.warn = warn;
     try {
       account = sts.getCallerIdentity().account();
@@ -44,9 +56,9 @@ public final class LiveAccount {
     }
   }
 
-  /** The denial with its encoded message decoded, and its role's true path. */
+  /** The denial with its encoded message decoded, AWS's details of it, the faults behind a refused Pod Identity call, and its role's true path. */
   public Denial enrich(Denial denial) {
-    Denial decoded = decode(denial);
+    Denial decoded = withPodIdentityFaults(withAuthorizationDetails(decode(denial)));
     if (decoded.caller() instanceof Caller.Iam caller && !caller.pathKnown()) {
       return record(caller.arn())
           .map(
@@ -69,11 +81,11 @@ public final class LiveAccount {
     String cause = "the credentials are for account " + account;
     if (principal.account().equals(account)) {
       try {
-        Optional<IamRecord> record = iam.read(principal);
+        Optional<IamRecord> record = iam.read(principal).map(podIdentities::addTo);
         if (record.isPresent()) {
           return record;
         }
-        cause = "it no longer exists";
+        cause = "it does not exist";
       } catch (SdkException e) {
         cause = AwsErrors.describe(e);
       } catch (InputException e) {
@@ -84,15 +96,50 @@ public final class LiveAccount {
     return Optional.empty();
   }
 
+  private Denial withPodIdentityFaults(Denial denial) {
+    if (denial.podIdentityCluster() == null || isForeign(denial)) {
+      return denial;
+    }
+    try {
+      return podIdentities.withFaults(denial);
+    } catch (SdkException e) {
+      warn.accept("the Pod Identity associations were not read: " + AwsErrors.describe(e));
+      return denial;
+    }
+  }
+
+  /** Where this fails, the finding still has the command that asks for the details. */
+  private Denial withAuthorizationDetails(Denial denial) {
+    String id = denial.details().authorizationId();
+    if (id == null || detailsLeft == 0) {
+      return denial;
+    }
+    detailsLeft--;
+    String region = denial.regionOfDetails();
+    try {
+      return AuthorizationDetails.enrich(denial, toolbox.authorizationDetails(id, region == null ? toolbox.clients().region() : Region.of(region)));
+    } catch (IOException | InputException e) {
+      if (!warnedOfDetails) {
+        warn.accept("the details of a denial were not read: " + e.getMessage());
+      }
+      warnedOfDetails = true;
+      boolean onlyThisOne = e instanceof IamToolbox.Refused refused && refused.isAboutThisId();
+      detailsLeft = onlyThisOne ? detailsLeft : 0;
+      return denial;
+    }
+  }
+
+  private boolean isForeign(Denial denial) {
+    return denial.caller() instanceof Caller.Iam caller && !caller.arn().account().equals(account);
+  }
+
   private Denial decode(Denial denial) {
     String blob = denial.encodedMessage();
     boolean saysEnough =
         denial.caller() instanceof Caller.Iam
             && denial.action() != null
             && denial.cause() != Cause.UNSTATED;
-    boolean foreign =
-        denial.caller() instanceof Caller.Iam caller && !caller.arn().account().equals(account);
-    if (blob == null || saysEnough || foreign || decodesLeft == 0) {
+    if (blob == null || saysEnough || isForeign(denial) || decodesLeft == 0) {
       return denial;
     }
     if (--decodesLeft == 0) {

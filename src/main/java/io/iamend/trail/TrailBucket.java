@@ -1,5 +1,6 @@
 package io.iamend.trail;
 
+import io.iamend.aws.AwsErrors;
 import io.iamend.aws.AwsClients;
 import io.iamend.denial.export.LocalSources;
 import io.iamend.denial.export.Period;

@@ -105,14 +105,16 @@ record IdentityGuesses(DeniedCall call) {
                     CredentialCauses.POD_HAS_A_ROLE));
   }
 
+  /** A pod that fell back fails at its first calls, so its user agent excuses no later one. */
   private String securityWarning() {
     String program = call.denial().details().program();
-    boolean explained = program != null && call.decision().advice().holders().contains(program);
+    boolean explained = program != null && call.decision().advice().holders().contains(program)
+        && call.program().filter(one -> one.runsOn() == Program.RunsOn.POD && !one.isLaterCall(call.action())).isPresent();
     boolean alarming =
         ESCALATION.matcher(String.valueOf(call.action())).matches()
             || CLUSTER_SECRETS.matcher(String.valueOf(call.denial().resource())).find();
     return call.decision().verdict() == Verdict.UNEXPECTED && alarming && !explained
-        ? " If nothing of yours explains the call, treat it as a security incident."
+        ? " If nothing of yours explains the call, " + SecurityRelevance.WARNING + "."
         : "";
   }
 }

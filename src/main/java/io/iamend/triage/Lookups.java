@@ -48,9 +48,8 @@ final class Lookups {
 
   /** A note with the denial's authorization id, and the command that asks AWS about it. */
   static Optional<String> authorizationDetails(Denial denial) {
-    String region = denial.occurrence().region();
-    boolean global = GLOBAL_SERVICES.contains(String.valueOf(denial.action()).split(":", 2)[0]);
-    String in = global ? " --region us-east-1" : region == null ? "" : " --region " + Shell.quote(region);
+    String region = denial.regionOfDetails();
+    String in = region == null ? "" : " --region " + Shell.quote(region);
     return Optional.ofNullable(denial.details().authorizationId())
         .map(
             id ->

@@ -108,6 +108,14 @@ record PolicyGuesses(DeniedCall call, Catalog catalog) {
     return Optional.ofNullable(profile).flatMap(catalog::find);
   }
 
+  /** Words a cause that the comparison with the catalog could not rule out. */
+  PossibleCause fromComparison(DiagnosisCode code) {
+    String check = "`iamend check %s --principal %s`.".formatted(call.decision().profile(), Objects.toString(call.principal(), "ARN"));
+    return code == DiagnosisCode.FAILED_CONDITION
+        ? new PossibleCause(code, "The policy may have this statement already, with a condition that failed.", "Then make the request meet it.", check)
+        : new PossibleCause(code, "The cluster may be on another release than this assumes.", "Declare its `release`.", check);
+  }
+
   /** S3's Block Public Access, which no Allow overrides. */
   Optional<PossibleCause> publicAccessBlocked() {
     if (!call.shows(Symptom.PUBLIC_ACCESS) || !String.valueOf(call.action()).startsWith("s3:Put")) {

@@ -121,6 +121,7 @@ final class TrueCause {
     if (call.isOnInstanceRole() && decision.inferred() && identity.isAddOn()) {
       lessLikely.add(identity.podOnInstanceRole());
     }
+    decision.diagnoses().stream().skip(1).map(policies::fromComparison).forEach(lessLikely::add);
     policies.resourcePolicy().ifPresent((policies.isCrossAccount() ? likelier : lessLikely)::add);
     policies.unnamedGuardrail().ifPresent(lessLikely::add);
     return ranked(likelier, lessLikely);
