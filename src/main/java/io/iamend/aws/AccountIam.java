@@ -94,7 +94,6 @@ public final class AccountIam implements Directory, Grants {
     }
   }
 
-  @Override
   public Denial withPodIdentityFaults(Denial denial) {
     PrincipalArn node = denial.principalToRead();
     return node == null ? denial : access(node.account(), READER_ROLE).podIdentities.withFaults(denial);

@@ -16,6 +16,7 @@ record IdentityGuesses(DeniedCall call) {
               + "|(?:ec2|autoscaling|eks|elasticloadbalancing):(?!Describe|List).*"
               + "|ssm:(?:SendCommand|StartSession)|kms:(?:CreateGrant|PutKeyPolicy)"
               + "|s3:(?:Put|Delete)Bucket.*|lambda:(?:Create|Update|AddPermission).*");
+  private static final Pattern NODE_ROLE = Pattern.compile("(?i)node|worker");
   private static final Pattern CLUSTER_SECRETS = Pattern.compile("/(?:pki|secrets|backups)/");
 
   /** Whether a workload that should have a role of its own probably made the call. */
@@ -26,13 +27,29 @@ record IdentityGuesses(DeniedCall call) {
       return false;
     }
     if (decision.profile() != null) {
-      return call.isOutsideProfile() && (program == null || program.runsOn() == Program.RunsOn.POD);
+      return call.isOutsideProfile() && (program == null || isAddOn()) && !isAddOnAtHome();
     }
     if (program != null) {
-      return program.runsOn() == Program.RunsOn.POD && !program.isLaterCall(call.action());
+      return isAddOn() && !isAddOnAtHome();
     }
     // An unrecognised instance's role may simply lack what every node or cloud provider needs.
     return decision.advice().holders().stream().noneMatch(name -> name.endsWith("/node"));
+  }
+
+  /** Whether an add-on got past its first calls on an instance's role, which so has its policy. */
+  boolean isAddOnAtHome() {
+    return call.isOnInstanceRole()
+        && call.program().filter(program -> program.isLaterCall(call.action())).isPresent();
+  }
+
+  PossibleCause addOnNeedsMore() {
+    return new PossibleCause(
+        DiagnosisCode.MISSING_PERMISSION,
+        "%s The caller seems to be %s, running on an instance's role that has only a part of its policy."
+            .formatted(call.decision().advice().why(), call.program().orElseThrow().name()),
+        "`iamend policy %s` prints that policy. Give it to a role of the add-on's own, or update the copy on the instance's role, which every pod there shares.%s"
+            .formatted(call.denial().details().program(), securityWarning()),
+        call.policiesWereRead() ? null : Lookups.simulate(call));
   }
 
   boolean isAddOn() {
@@ -98,11 +115,21 @@ record IdentityGuesses(DeniedCall call) {
             program ->
                 new PossibleCause(
                     DiagnosisCode.WRONG_IDENTITY,
-                    "The text does not name the caller, and %s is failing at a basic call. Most often the pod is not using its own role."
+                    "The text does not name the caller. When so basic a call of %s fails, the pod is most often not using its own role."
                         .formatted(program.name()),
                     "Check that its service account has a role through IRSA or Pod Identity, and"
                         + " that no secret or variable gives it other credentials. Then re-create the pod.",
                     CredentialCauses.POD_HAS_A_ROLE));
+  }
+
+  /** Whether a controller reads something, or passes a node's role, under a name of the team's own. */
+  private boolean isRenamedResource() {
+    String action = String.valueOf(call.action());
+    boolean passesNodeRole =
+        call.is("iam:PassRole") && NODE_ROLE.matcher(String.valueOf(call.denial().resource())).find();
+    return !call.isOnInstanceRole()
+        && call.decision().reason().equals(Reason.RESOURCE_NOT_IN_PROFILE.code())
+        && (passesNodeRole || action.startsWith("iam:Get") || action.startsWith("iam:List"));
   }
 
   /** A pod that fell back fails at its first calls, so its user agent excuses no later one. */
@@ -113,7 +140,7 @@ record IdentityGuesses(DeniedCall call) {
     boolean alarming =
         ESCALATION.matcher(String.valueOf(call.action())).matches()
             || CLUSTER_SECRETS.matcher(String.valueOf(call.denial().resource())).find();
-    return call.decision().verdict() == Verdict.UNEXPECTED && alarming && !explained
+    return call.decision().verdict() == Verdict.UNEXPECTED && alarming && !explained && !isRenamedResource()
         ? " If nothing of yours explains the call, " + SecurityRelevance.WARNING + "."
         : "";
   }

@@ -165,7 +165,8 @@ record PolicyGuesses(DeniedCall call, Catalog catalog) {
           case "secretsmanager" -> "aws secretsmanager get-resource-policy --secret-id SECRET";
           default -> null;
         };
-    if (show == null || call.denial().cause() != Cause.UNSTATED) {
+    boolean onAResource = call.denial().resource() != null || action.startsWith("kms:");
+    if (show == null || !onAResource || call.denial().cause() != Cause.UNSTATED) {
       return Optional.empty();
     }
     return Optional.of(

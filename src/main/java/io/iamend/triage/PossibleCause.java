@@ -14,8 +14,10 @@ record PossibleCause(DiagnosisCode code, String why, String remedy, @Nullable St
     return confirm == null ? remedy : remedy + " To confirm: " + confirm;
   }
 
-  /** As a note under a likelier cause. */
-  String asAlternative() {
-    return "Less likely, %s: %s %s".formatted(code.code(), why, nextStep());
+  /** As a note under a likelier cause, whose command is not repeated. */
+  String asAlternative(PossibleCause likeliest) {
+    boolean repeats = confirm != null && likeliest.nextStep().contains(confirm);
+    return "Less likely, %s: %s %s"
+        .formatted(code.code(), why, repeats ? remedy + " The same command confirms it." : nextStep());
   }
 }

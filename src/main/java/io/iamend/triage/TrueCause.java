@@ -102,7 +102,9 @@ final class TrueCause {
       return worded(decision, List.of(identity.podOnInstanceRole(), identity.deliberateNeed()));
     }
     if (call.isOutsideProfile()) {
-      return worded(decision, List.of(identity.needBeyondProfile()));
+      return identity.isAddOnAtHome()
+          ? worded(decision, List.of(identity.addOnNeedsMore()))
+          : worded(decision, List.of(identity.needBeyondProfile()));
     }
     if (call.policiesWereRead()) {
       return decision;
@@ -136,7 +138,7 @@ final class TrueCause {
         new PossibleCause(
             decision.diagnoses().stream().findFirst().orElse(DiagnosisCode.MISSING_PERMISSION),
             advice.why(),
-            advice.nextStep(),
+            decision.verdict() == Verdict.SUGGEST && !likelier.isEmpty() ? "The patch is for this case." : advice.nextStep(),
             call.policiesWereRead() || saysHowToLearnMore ? null : Lookups.simulate(call));
     return worded(
         decision,
@@ -158,7 +160,7 @@ final class TrueCause {
     for (PossibleCause cause : causes) {
       if (codes.size() < MOST_CAUSES && !codes.contains(cause.code())) {
         if (!codes.isEmpty()) {
-          notes.add(cause.asAlternative());
+          notes.add(cause.asAlternative(causes.get(0)));
         }
         codes.add(cause.code());
       }

@@ -114,6 +114,29 @@ class ExplainLogsTest {
         .toList();
   }
 
+  /** Some texts cannot show their cause, so this asks for most of them and no harmful patch. */
+  @Test
+  void mostPublicBugReportsGetTheirTrueCause(@TempDir Path folder) throws IOException {
+    List<String> lines = Files.readAllLines(Shared.path("reports/diagnoses.jsonl"));
+    List<String> missed = new ArrayList<>();
+    for (JsonNode report : lines.stream().map(Json::parse).toList()) {
+      Path log = Files.writeString(folder.resolve("report.log"), report.path("text").asText());
+      JsonNode findings = Cli.run("explain", "--format", "json", log.toString()).json().path("findings");
+      JsonNode label = report.path("expect");
+      if (!label.path("patch").asBoolean(true)) {
+        assertThat(findings).as("%s", label).noneMatch(finding -> finding.hasNonNull("patch"));
+      }
+      if (label.path("notKops").asBoolean()) {
+        assertThat(findings.findValuesAsText("profile")).noneMatch(name -> name.startsWith("kops/"));
+      }
+      if (findings.valueStream().noneMatch(finding -> agrees(finding, label))) {
+        missed.add(report.path("id").asText());
+      }
+    }
+
+    assertThat(missed).hasSizeLessThanOrEqualTo(3);
+  }
+
   private static void check(JsonNode report, Path config) throws IOException {
     Path log = Files.writeString(config.resolveSibling("report.log"), report.path("text").asText());
     List<String> args =
@@ -143,6 +166,7 @@ class ExplainLogsTest {
   private static boolean agrees(JsonNode finding, JsonNode label) {
     return Stream.of("action", "principal", "cause")
             .allMatch(key -> !label.has(key) || label.get(key).equals(finding.get(key)))
+        && (!label.has("diagnosis") || Json.strings(label.path("diagnosis")).contains(finding.at("/diagnoses/0").asText()))
         && (!label.path("patch").asBoolean() || finding.hasNonNull("patch"));
   }
 
