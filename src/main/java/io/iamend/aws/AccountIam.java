@@ -1,6 +1,5 @@
 package io.iamend.aws;
 
-import java.time.InstantSource;
 import io.iamend.denial.Denial;
 import io.iamend.policy.Arn;
 import io.iamend.policy.IamRecord;
@@ -12,6 +11,7 @@ import io.iamend.remediation.Fence;
 import io.iamend.remediation.Grants;
 import io.iamend.remediation.RefusedException;
 import io.iamend.text.InputException;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -96,7 +96,9 @@ public final class AccountIam implements Directory, Grants {
 
   public Denial withPodIdentityFaults(Denial denial) {
     PrincipalArn node = denial.principalToRead();
-    return node == null ? denial : access(node.account(), READER_ROLE).podIdentities.withFaults(denial);
+    return node == null
+        ? denial
+        : access(node.account(), READER_ROLE).podIdentities.withFaults(denial);
   }
 
   @Override

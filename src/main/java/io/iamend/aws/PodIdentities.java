@@ -98,7 +98,8 @@ public final class PodIdentities {
 
   private Optional<String> faultOf(PodIdentityAssociation association, Arn cluster) {
     ServiceAccount pod = association.serviceAccount();
-    var request = new TrustRequest(association.role(), null, null, pod.subject(), cluster.toString());
+    var request =
+        new TrustRequest(association.role(), null, null, pod.subject(), cluster.toString());
     List<String> differences =
         iam.trustPolicy(association.role())
             .map(trust -> TrustMismatches.between(trust, request))

@@ -1,35 +1,25 @@
 package io.iamend.cli;
 
-import io.iamend.policy.PrincipalArn;
 import io.iamend.aws.AwsClients;
 import io.iamend.catalog.BundledCatalog;
 import io.iamend.catalog.Catalog;
 import io.iamend.config.Configuration;
 import io.iamend.config.ConfigurationReader;
-import io.iamend.denial.Caller;
-import io.iamend.denial.Denial;
-import io.iamend.denial.export.LocalSources;
 import io.iamend.denial.export.Period;
-import io.iamend.denial.export.Source;
-import io.iamend.denial.export.SourceReader;
 import io.iamend.explain.CatalogLogs;
-import io.iamend.explain.Handoff;
 import io.iamend.explain.ProgressBar;
 import io.iamend.explain.Tally;
 import io.iamend.plan.PolicyFiles;
-import io.iamend.policy.IamRecord;
+import io.iamend.policy.PrincipalArn;
 import io.iamend.policy.PrincipalPolicies;
 import io.iamend.report.Report;
 import io.iamend.report.Terminal;
 import io.iamend.text.InputException;
-import io.iamend.trail.EventHistory;
 import io.iamend.trail.LiveAccount;
-import io.iamend.trail.TrailBucket;
 import io.iamend.triage.Evidence;
 import io.iamend.triage.Triage;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -152,7 +142,8 @@ final class DenialInputs {
   Configuration configuration() {
     if (configuration == null) {
       Catalog catalog = BundledCatalog.load();
-      configuration = config == null ? Configuration.empty(catalog) : ConfigurationReader.read(config, catalog);
+      configuration =
+          config == null ? Configuration.empty(catalog) : ConfigurationReader.read(config, catalog);
       if (profile != null) {
         configuration.catalog().profile(profile);
       }
@@ -167,6 +158,8 @@ final class DenialInputs {
   }
 
   private static LiveAccount liveAccount(ProgressBar progress) {
-    return new LiveAccount(AwsClients.fromEnvironment(), warning -> progress.println("iamend: " + Terminal.line(warning)));
+    return new LiveAccount(
+        AwsClients.fromEnvironment(),
+        warning -> progress.println("iamend: " + Terminal.line(warning)));
   }
 }

@@ -28,7 +28,8 @@ record InputReading(Period period, Tally tally) {
     boolean remote = inputs.stream().anyMatch(InputReading::isS3);
     List<Source> sources = progress.watch(sources(inputs));
     try (var handoff = new Handoff(tally)) {
-      SourceReader.read(sources, handoff, logs, remote ? Math.max(cores, PARALLEL_DOWNLOADS) : cores);
+      SourceReader.read(
+          sources, handoff, logs, remote ? Math.max(cores, PARALLEL_DOWNLOADS) : cores);
     }
   }
 

@@ -1,7 +1,7 @@
 package io.iamend.cli;
 
-import io.iamend.aws.AwsErrors;
 import io.iamend.aws.AwsClients;
+import io.iamend.aws.AwsErrors;
 import io.iamend.aws.IamReader;
 import io.iamend.policy.IamRecord;
 import io.iamend.policy.PrincipalArn;
@@ -34,8 +34,7 @@ final class LivePrincipal {
                           .formatted(principal, principal.account())));
     } catch (SdkException e) {
       throw new InputException(
-          "cannot read %s from IAM: %s"
-              .formatted(principal, Terminal.line(AwsErrors.describe(e))),
+          "cannot read %s from IAM: %s".formatted(principal, Terminal.line(AwsErrors.describe(e))),
           e);
     }
   }

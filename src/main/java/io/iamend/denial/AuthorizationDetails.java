@@ -38,7 +38,8 @@ public final class AuthorizationDetails {
     for (JsonNode context : List.of(answer.path("requestContext"), evaluation.path("context"))) {
       context.properties().stream()
           .filter(key -> !key.getValue().isObject())
-          .forEach(key -> keys.put(key.getKey().toLowerCase(Locale.ROOT), Json.strings(key.getValue())));
+          .forEach(
+              key -> keys.put(key.getKey().toLowerCase(Locale.ROOT), Json.strings(key.getValue())));
     }
     var context = keys.toContext();
     if (context.lookup("aws:PrincipalArn").stream()
@@ -82,7 +83,9 @@ public final class AuthorizationDetails {
 
   private static Cause causeOf(JsonNode answer, String policy) {
     Map<String, String> types = new HashMap<>();
-    answer.path("policies").forEach(one -> types.put(one.path("uri").asText(), one.path("type").asText()));
+    answer
+        .path("policies")
+        .forEach(one -> types.put(one.path("uri").asText(), one.path("type").asText()));
     return CAUSE_BY_POLICY_TYPE.getOrDefault(types.getOrDefault(policy, ""), Cause.EXPLICIT_DENY);
   }
 }

@@ -63,8 +63,13 @@ public final class CloudTrailRecords {
       keys.withRequest(action, called, resource, parameters);
     }
     RequestContext context = keys.toContext();
-    ProgramHint program = UserAgents.hint(record.path("userAgent").asText(), identity.path("arn").asText(), caller, context).orElse(null);
-    Details details = ErrorText.detailsOf(error.code() + " " + error.message(), program == null ? null : program.profile());
+    ProgramHint program =
+        UserAgents.hint(
+                record.path("userAgent").asText(), identity.path("arn").asText(), caller, context)
+            .orElse(null);
+    Details details =
+        ErrorText.detailsOf(
+            error.code() + " " + error.message(), program == null ? null : program.profile());
     TrustRequest request =
         Actions.POD_IDENTITY.equals(action) && details.shows(Symptom.POD_IDENTITY_REFUSED)
             ? TrustRequests.ofNode(caller, parameters, occurrence.region())

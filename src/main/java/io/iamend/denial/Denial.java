@@ -108,7 +108,9 @@ public record Denial(
   public @Nullable String regionOfDetails() {
     String region = occurrence.region();
     boolean global = action != null && action.startsWith("iam:");
-    return global && (region == null || Arn.partitionOf(region).equals("aws")) ? "us-east-1" : region;
+    return global && (region == null || Arn.partitionOf(region).equals("aws"))
+        ? "us-east-1"
+        : region;
   }
 
   public Denial withCaller(Caller other) {

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A program that calls AWS for a cluster, and how its errors are recognised.
  *
- * @param profile the catalog profile that it runs under; null if only kops publishes a policy for it
+ * @param profile the catalog profile that it runs under; null if only kops publishes a policy for
+ *     it
  * @param kopsProfile the profile of the role that kops creates for it, where that differs
  * @param logMarks lower-case phrases of its logs. In {@code a & b}, both parts must be present
  * @param callerNames lower-case parts of the names that people give its role or its sessions

@@ -42,7 +42,9 @@ public final class Programs {
         .findFirst();
   }
 
-  /** The program that wrote a log entry, by its name, its source files, its kinds or its phrases. */
+  /**
+   * The program that wrote a log entry, by its name, its source files, its kinds or its phrases.
+   */
   public static Optional<Program> ofLog(String entry) {
     String text = entry.toLowerCase(Locale.ROOT);
     return ALL.stream()

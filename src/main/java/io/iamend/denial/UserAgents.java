@@ -45,14 +45,17 @@ final class UserAgents {
     return ProgramHint.byCallerName(callerArn, kops);
   }
 
-  static Hints hints(ProgramHint hint, Caller caller, @Nullable String action, RequestContext context) {
+  static Hints hints(
+      ProgramHint hint, Caller caller, @Nullable String action, RequestContext context) {
     boolean onInstance =
-        caller instanceof Caller.Iam iam && iam.credentials() == Caller.Credentials.INSTANCE_PROFILE;
+        caller instanceof Caller.Iam iam
+            && iam.credentials() == Caller.Credentials.INSTANCE_PROFILE;
     String profile = hint.profileFor(onInstance, action);
     if (profile == null) {
       return Hints.NONE;
     }
-    return new Hints(profile, hint.underKops() ? taggedCluster(context) : null, hint.evidence(), false);
+    return new Hints(
+        profile, hint.underKops() ? taggedCluster(context) : null, hint.evidence(), false);
   }
 
   private static Optional<ProgramHint> hint(String profile, String evidence, boolean kops) {

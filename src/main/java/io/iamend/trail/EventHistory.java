@@ -1,7 +1,7 @@
 package io.iamend.trail;
 
-import io.iamend.aws.AwsErrors;
 import io.iamend.aws.AwsClients;
+import io.iamend.aws.AwsErrors;
 import io.iamend.denial.CloudTrailRecords;
 import io.iamend.denial.export.Period;
 import io.iamend.denial.export.Sink;

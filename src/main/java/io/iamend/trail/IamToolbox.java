@@ -19,8 +19,8 @@ import software.amazon.awssdk.regions.PartitionMetadata;
 import software.amazon.awssdk.regions.Region;
 
 /**
- * Calls GetRequestAuthorizationDetails. Its service is in preview and has no client in this
- * version of the SDK, so the one request is signed here.
+ * Calls GetRequestAuthorizationDetails. Its service is in preview and has no client in this version
+ * of the SDK, so the one request is signed here.
  */
 record IamToolbox(AwsClients clients) {
   private static final int LARGEST_ANSWER = 4 << 20;
@@ -86,6 +86,7 @@ record IamToolbox(AwsClients clients) {
                 System.getenv("AWS_ENDPOINT_URL"))
             .filter(url -> url != null && !url.isBlank())
             .findFirst()
-            .orElse("https://iam-toolbox." + region + "." + PartitionMetadata.of(region).dnsSuffix()));
+            .orElse(
+                "https://iam-toolbox." + region + "." + PartitionMetadata.of(region).dnsSuffix()));
   }
 }

@@ -1,13 +1,10 @@
 package io.iamend.trail;
 
-import software.amazon.awssdk.regions.Region;
-import java.time.InstantSource;
-import java.io.IOException;
-import io.iamend.denial.AuthorizationDetails;
-import io.iamend.aws.AwsErrors;
-import io.iamend.aws.PodIdentities;
 import io.iamend.aws.AwsClients;
+import io.iamend.aws.AwsErrors;
 import io.iamend.aws.IamReader;
+import io.iamend.aws.PodIdentities;
+import io.iamend.denial.AuthorizationDetails;
 import io.iamend.denial.Caller;
 import io.iamend.denial.Cause;
 import io.iamend.denial.DecodedMessages;
@@ -15,12 +12,15 @@ import io.iamend.denial.Denial;
 import io.iamend.policy.IamRecord;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.text.InputException;
+import java.io.IOException;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.sts.StsClient;
 
 /** What the caller's own account can add to a denial. It only reads, and is not thread-safe. */
@@ -56,7 +56,10 @@ public final class LiveAccount {
     }
   }
 
-  /** The denial with its encoded message decoded, AWS's details of it, the faults behind a refused Pod Identity call, and its role's true path. */
+  /**
+   * The denial with its encoded message decoded, AWS's details of it, the faults behind a refused
+   * Pod Identity call, and its role's true path.
+   */
   public Denial enrich(Denial denial) {
     Denial decoded = withPodIdentityFaults(withAuthorizationDetails(decode(denial)));
     if (decoded.caller() instanceof Caller.Iam caller && !caller.pathKnown()) {
@@ -117,7 +120,10 @@ public final class LiveAccount {
     detailsLeft--;
     String region = denial.regionOfDetails();
     try {
-      return AuthorizationDetails.enrich(denial, toolbox.authorizationDetails(id, region == null ? toolbox.clients().region() : Region.of(region)));
+      return AuthorizationDetails.enrich(
+          denial,
+          toolbox.authorizationDetails(
+              id, region == null ? toolbox.clients().region() : Region.of(region)));
     } catch (IOException | InputException e) {
       if (!warnedOfDetails) {
         warn.accept("the details of a denial were not read: " + e.getMessage());

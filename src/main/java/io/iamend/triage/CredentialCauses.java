@@ -71,7 +71,8 @@ final class CredentialCauses {
 
   private static PossibleCause refusedRequest(TrustRequest request, @Nullable TrustPolicy trust) {
     String subject = Objects.toString(request.subject(), "a pod");
-    String who = ServiceAccount.ofSubject(subject).map(sa -> "service account " + sa).orElse(subject);
+    String who =
+        ServiceAccount.ofSubject(subject).map(sa -> "service account " + sa).orElse(subject);
     String refusal =
         "The trust policy of %s refuses %s"
             .formatted(request.role() == null ? "the role" : request.role().name(), who);
@@ -97,7 +98,8 @@ final class CredentialCauses {
   }
 
   private static PossibleCause podIdentityRefused(Details details) {
-    String why = "EKS could not assume a pod's role for Pod Identity. The node's role is not at fault";
+    String why =
+        "EKS could not assume a pod's role for Pod Identity. The node's role is not at fault";
     List<String> faults = details.podIdentityFaults();
     if (faults != null && !faults.isEmpty()) {
       return setup(
@@ -117,7 +119,9 @@ final class CredentialCauses {
         "`aws eks list-pod-identity-associations --cluster-name=%s` lists the candidates%s."
             .formatted(
                 cluster == null ? "CLUSTER" : Shell.quote(cluster),
-                faults == null ? "; `iamend explain --live` on the CloudTrail record checks each" : ""));
+                faults == null
+                    ? "; `iamend explain --live` on the CloudTrail record checks each"
+                    : ""));
   }
 
   private static @Nullable PossibleCause of(Symptom symptom) {

@@ -66,8 +66,8 @@ record IdentityGuesses(DeniedCall call) {
         DiagnosisCode.WRONG_IDENTITY,
         "%sThe call was made with an instance's role. %s fell back to it for want of a role of its own."
             .formatted(call.isOutsideProfile() ? call.decision().advice().why() + " " : "", who),
-        "Find the pod (`kubectl get pods -A --field-selector spec.nodeName=NODE`), give its service"
-            + " account a role with IRSA or Pod Identity, and re-create it."
+        "Find the pod (`kubectl get pods -A --field-selector spec.nodeName=NODE`), give it a"
+            + " service-account role with IRSA or Pod Identity, and re-create it."
             + securityWarning(),
         CredentialCauses.POD_HAS_A_ROLE);
   }
@@ -122,11 +122,14 @@ record IdentityGuesses(DeniedCall call) {
                     CredentialCauses.POD_HAS_A_ROLE));
   }
 
-  /** Whether a controller reads something, or passes a node's role, under a name of the team's own. */
+  /**
+   * Whether a controller reads something, or passes a node's role, under a name of the team's own.
+   */
   private boolean isRenamedResource() {
     String action = String.valueOf(call.action());
     boolean passesNodeRole =
-        call.is("iam:PassRole") && NODE_ROLE.matcher(String.valueOf(call.denial().resource())).find();
+        call.is("iam:PassRole")
+            && NODE_ROLE.matcher(String.valueOf(call.denial().resource())).find();
     return !call.isOnInstanceRole()
         && call.decision().reason().equals(Reason.RESOURCE_NOT_IN_PROFILE.code())
         && (passesNodeRole || action.startsWith("iam:Get") || action.startsWith("iam:List"));
@@ -135,12 +138,20 @@ record IdentityGuesses(DeniedCall call) {
   /** A pod that fell back fails at its first calls, so its user agent excuses no later one. */
   private String securityWarning() {
     String program = call.denial().details().program();
-    boolean explained = program != null && call.decision().advice().holders().contains(program)
-        && call.program().filter(one -> one.runsOn() == Program.RunsOn.POD && !one.isLaterCall(call.action())).isPresent();
+    boolean explained =
+        program != null
+            && call.decision().advice().holders().contains(program)
+            && call.program()
+                .filter(
+                    one -> one.runsOn() == Program.RunsOn.POD && !one.isLaterCall(call.action()))
+                .isPresent();
     boolean alarming =
         ESCALATION.matcher(String.valueOf(call.action())).matches()
             || CLUSTER_SECRETS.matcher(String.valueOf(call.denial().resource())).find();
-    return call.decision().verdict() == Verdict.UNEXPECTED && alarming && !explained && !isRenamedResource()
+    return call.decision().verdict() == Verdict.UNEXPECTED
+            && alarming
+            && !explained
+            && !isRenamedResource()
         ? " If nothing of yours explains the call, " + SecurityRelevance.WARNING + "."
         : "";
   }

@@ -1,12 +1,12 @@
 package io.iamend.triage;
 
-import io.iamend.policy.PrincipalArn;
-import java.util.Optional;
 import io.iamend.denial.Denial;
+import io.iamend.policy.PrincipalArn;
 import io.iamend.text.Shell;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import java.util.Set;
 
 /** Commands that fetch what a denial's text leaves out. */
@@ -42,7 +42,9 @@ final class Lookups {
         .formatted(
             principal,
             action,
-            resource == null || resource.equals("*") ? "" : " --resource-arns " + Shell.quote(resource),
+            resource == null || resource.equals("*")
+                ? ""
+                : " --resource-arns " + Shell.quote(resource),
             Shell.quote("EvaluationResults[]." + fields));
   }
 

@@ -54,7 +54,7 @@ record OrdinaryCauses(DeniedCall call) {
     PrincipalArn caller = call.principal();
     PrincipalArn target = target();
     boolean itself =
-        caller == null || target == null
+        (caller == null || target == null)
             ? call.shows(Symptom.ASSUMES_ITSELF)
             : caller.uniqueName().equals(target.uniqueName());
     if (!itself || !call.is("sts:AssumeRole")) {
@@ -108,7 +108,8 @@ record OrdinaryCauses(DeniedCall call) {
                 .formatted(service),
             "Create it once, as an administrator: `aws iam create-service-linked-role"
                 + " --aws-service-name %s`.".formatted(name),
-            "`aws iam list-roles --path-prefix /aws-service-role/%s/` lists none.".formatted(name)));
+            "`aws iam list-roles --path-prefix /aws-service-role/%s/` lists none."
+                .formatted(name)));
   }
 
   private @Nullable String linkedService() {

@@ -63,7 +63,8 @@ record PolicyGuesses(DeniedCall call, Catalog catalog) {
     String key = test == null ? "KEY" : named(test.key().split(TAG_KEY, 2)[1]);
     boolean anyValue = test == null || test.operator().equals("Null");
     String value = test == null || anyValue ? "VALUE" : named(test.values().get(0));
-    String tag = test == null ? "the cluster's tag" : "the tag " + key + (anyValue ? "" : "=" + value);
+    String tag =
+        test == null ? "the cluster's tag" : "the tag " + key + (anyValue ? "" : "=" + value);
     var commands = new TagCommands(action, call.denial().resource());
     return new PossibleCause(
         DiagnosisCode.FAILED_CONDITION,
@@ -110,10 +111,20 @@ record PolicyGuesses(DeniedCall call, Catalog catalog) {
 
   /** Words a cause that the comparison with the catalog could not rule out. */
   PossibleCause fromComparison(DiagnosisCode code) {
-    String check = "`iamend check %s --principal %s`.".formatted(call.decision().profile(), Objects.toString(call.principal(), "ARN"));
+    String check =
+        "`iamend check %s --principal %s`."
+            .formatted(call.decision().profile(), Objects.toString(call.principal(), "ARN"));
     return code == DiagnosisCode.FAILED_CONDITION
-        ? new PossibleCause(code, "The policy may have this statement already, with a condition that failed.", "Then make the request meet it.", check)
-        : new PossibleCause(code, "The cluster may be on another release than this assumes.", "Declare its `release`.", check);
+        ? new PossibleCause(
+            code,
+            "The policy may have this statement already, with a condition that failed.",
+            "Then make the request meet it.",
+            check)
+        : new PossibleCause(
+            code,
+            "The cluster may be on another release than this assumes.",
+            "Declare its `release`.",
+            check);
   }
 
   /** S3's Block Public Access, which no Allow overrides. */
@@ -131,7 +142,9 @@ record PolicyGuesses(DeniedCall call, Catalog catalog) {
                 + " get-public-access-block --account-id ACCOUNT`."));
   }
 
-  /** Karpenter checks its permissions with a trial launch, which rules on instances often refuse. */
+  /**
+   * Karpenter checks its permissions with a trial launch, which rules on instances often refuse.
+   */
   Optional<PossibleCause> trialCallRefused() {
     if (!call.shows(Symptom.TRIAL_CALL)) {
       return Optional.empty();
@@ -150,7 +163,8 @@ record PolicyGuesses(DeniedCall call, Catalog catalog) {
     PrincipalArn caller = call.principal();
     return caller != null
         && Arn.parse(String.valueOf(call.denial().resource()))
-            .filter(arn -> arn.account().matches("\\d{12}") && !arn.account().equals(caller.account()))
+            .filter(
+                arn -> arn.account().matches("\\d{12}") && !arn.account().equals(caller.account()))
             .isPresent();
   }
 

@@ -18,6 +18,7 @@ record PossibleCause(DiagnosisCode code, String why, String remedy, @Nullable St
   String asAlternative(PossibleCause likeliest) {
     boolean repeats = confirm != null && likeliest.nextStep().contains(confirm);
     return "Less likely, %s: %s %s"
-        .formatted(code.code(), why, repeats ? remedy + " The same command confirms it." : nextStep());
+        .formatted(
+            code.code(), why, repeats ? remedy + " The same command confirms it." : nextStep());
   }
 }

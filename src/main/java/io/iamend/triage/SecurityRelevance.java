@@ -2,7 +2,9 @@ package io.iamend.triage;
 
 import io.iamend.text.Internal;
 
-/** Tells the few findings that a security team should hear of from the many with ordinary causes. */
+/**
+ * Tells the few findings that a security team should hear of from the many with ordinary causes.
+ */
 @Internal
 public final class SecurityRelevance {
   static final String WARNING = "treat it as a security incident";

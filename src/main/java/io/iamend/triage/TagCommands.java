@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 record TagCommands(String action, @Nullable String resource) {
   String show() {
     return switch (service()) {
-      case "ec2" -> "aws ec2 describe-tags --filters " + Shell.quote("Name=resource-id,Values=" + id());
+      case "ec2" ->
+          "aws ec2 describe-tags --filters " + Shell.quote("Name=resource-id,Values=" + id());
       case "autoscaling" ->
           "aws autoscaling describe-tags --filters "
               + Shell.quote("Name=auto-scaling-group,Values=" + id());

@@ -19,8 +19,8 @@ import java.util.stream.Stream;
  * TerminateInstanceInAutoScalingGroup gets the catalog's patch. But every version of its policy has
  * that action, so the advice leads with a missing tag, and the patch is kept for the second guess.
  *
- * <p>It can remove a patch, and it can turn {@code unexpected} into {@code blocked}. It never adds a
- * patch, and never makes one easier to apply.
+ * <p>It can remove a patch, and it can turn {@code unexpected} into {@code blocked}. It never adds
+ * a patch, and never makes one easier to apply.
  */
 final class TrueCause {
   private static final int MOST_CAUSES = 3;
@@ -41,8 +41,8 @@ final class TrueCause {
   }
 
   /**
-   * A refused pod's finding belongs to the role that it asked for, if that role is a known one.
-   * Any pod can ask for any name, so the role must also exist or be in the configuration.
+   * A refused pod's finding belongs to the role that it asked for, if that role is a known one. Any
+   * pod can ask for any name, so the role must also exist or be in the configuration.
    */
   private static Decision aboutTheRole(
       Decision decision, Denial denial, Evidence evidence, Configuration config) {
@@ -90,7 +90,9 @@ final class TrueCause {
     if (decision.patch() == null) {
       return ledBy(decision, Optional.of(cause));
     }
-    return call.policiesWereRead() ? ranked(List.of(), List.of(cause)) : ranked(List.of(cause), List.of());
+    return call.policiesWereRead()
+        ? ranked(List.of(), List.of(cause))
+        : ranked(List.of(cause), List.of());
   }
 
   private Decision guess() {
@@ -111,7 +113,8 @@ final class TrueCause {
     }
     Optional<PossibleCause> publicAccess = policies.publicAccessBlocked();
     if (publicAccess.isPresent()) {
-      return ledBy(decision.withoutPatch(Verdict.BLOCKED, DiagnosisCode.GUARDRAIL.code()), publicAccess);
+      return ledBy(
+          decision.withoutPatch(Verdict.BLOCKED, DiagnosisCode.GUARDRAIL.code()), publicAccess);
     }
     List<PossibleCause> likelier = new ArrayList<>();
     List<PossibleCause> lessLikely = new ArrayList<>();
@@ -138,7 +141,9 @@ final class TrueCause {
         new PossibleCause(
             decision.diagnoses().stream().findFirst().orElse(DiagnosisCode.MISSING_PERMISSION),
             advice.why(),
-            decision.verdict() == Verdict.SUGGEST && !likelier.isEmpty() ? "The patch is for this case." : advice.nextStep(),
+            decision.verdict() == Verdict.SUGGEST && !likelier.isEmpty()
+                ? "The patch is for this case."
+                : advice.nextStep(),
             call.policiesWereRead() || saysHowToLearnMore ? null : Lookups.simulate(call));
     return worded(
         decision,
@@ -167,7 +172,8 @@ final class TrueCause {
     }
     PossibleCause first = causes.get(0);
     return decision.withDiagnoses(
-        codes, new Decision.Advice(first.why(), first.nextStep(), notes, decision.advice().holders()));
+        codes,
+        new Decision.Advice(first.why(), first.nextStep(), notes, decision.advice().holders()));
   }
 
   private static Decision withAuthorizationId(Decision decision, Denial denial) {

@@ -121,13 +121,15 @@ class ExplainLogsTest {
     List<String> missed = new ArrayList<>();
     for (JsonNode report : lines.stream().map(Json::parse).toList()) {
       Path log = Files.writeString(folder.resolve("report.log"), report.path("text").asText());
-      JsonNode findings = Cli.run("explain", "--format", "json", log.toString()).json().path("findings");
+      JsonNode findings =
+          Cli.run("explain", "--format", "json", log.toString()).json().path("findings");
       JsonNode label = report.path("expect");
       if (!label.path("patch").asBoolean(true)) {
         assertThat(findings).as("%s", label).noneMatch(finding -> finding.hasNonNull("patch"));
       }
       if (label.path("notKops").asBoolean()) {
-        assertThat(findings.findValuesAsText("profile")).noneMatch(name -> name.startsWith("kops/"));
+        assertThat(findings.findValuesAsText("profile"))
+            .noneMatch(name -> name.startsWith("kops/"));
       }
       if (findings.valueStream().noneMatch(finding -> agrees(finding, label))) {
         missed.add(report.path("id").asText());
@@ -166,7 +168,8 @@ class ExplainLogsTest {
   private static boolean agrees(JsonNode finding, JsonNode label) {
     return Stream.of("action", "principal", "cause")
             .allMatch(key -> !label.has(key) || label.get(key).equals(finding.get(key)))
-        && (!label.has("diagnosis") || Json.strings(label.path("diagnosis")).contains(finding.at("/diagnoses/0").asText()))
+        && (!label.has("diagnosis")
+            || Json.strings(label.path("diagnosis")).contains(finding.at("/diagnoses/0").asText()))
         && (!label.path("patch").asBoolean() || finding.hasNonNull("patch"));
   }
 

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.iamend.catalog.BundledCatalog;
 import io.iamend.denial.Caller.Credentials;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.testing.Shared;
@@ -264,20 +263,27 @@ class CloudTrailRecordsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "aws.cluster.x-k8s.io/v2.5.2",
-        "karpenter.sh-v1",
-        "cluster-autoscaler/1.35",
-        "elbv2.k8s.aws/v2",
-        "exec-env/aws-ebs-csi-driver-v1",
-        "ExternalDNS/v0.14",
-        "app/kops"
-      })
-  void aUserAgentHintsAtAProfileOfTheCatalog(String agent) {
-    Hints hints = read(denied("1").put("userAgent", "aws-sdk-go-v2/1.30 " + agent)).hints();
+  @CsvSource({
+    "aws.cluster.x-k8s.io/v2.5.2, capa/controllers, capa/controllers",
+    "karpenter.sh-1.5.0, addon/karpenter, kops/karpenter",
+    "cluster-autoscaler/1.35.0, addon/cluster-autoscaler, kops/cluster-autoscaler",
+    "elbv2.k8s.aws/v2.8.1, addon/aws-load-balancer-controller, kops/aws-load-balancer-controller",
+    "exec-env/aws-ebs-csi-driver-v1.30.0, addon/aws-ebs-csi-driver, kops/ebs-csi-controller",
+    "ExternalDNS/v0.14.0, addon/external-dns, kops/external-dns",
+    "app/kops, kops/operator, kops/operator"
+  })
+  void aUserAgentHintsAtKopsOnlyWithASignOfKops(String agent, String elsewhere, String underKops) {
+    assertThat(hintFor(agent, "platform")).isEqualTo(elsewhere);
+    assertThat(hintFor(agent, "own.dev.k8s.local")).isEqualTo(underKops);
+  }
 
-    assertThat(hints.profile()).isIn(BundledCatalog.load().profileNames());
+  private static String hintFor(String agent, String role) {
+    ObjectNode record = bare("ec2", "DescribeVpcs").put("userAgent", "aws-sdk-go-v2/1.30 " + agent);
+    record
+        .putObject("userIdentity")
+        .put("type", "AssumedRole")
+        .put("arn", "arn:aws:sts::111122223333:assumed-role/" + role + "/1");
+    return String.valueOf(read(record).hints().profile());
   }
 
   @Test

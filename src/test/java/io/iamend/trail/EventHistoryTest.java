@@ -70,7 +70,8 @@ class EventHistoryTest {
     assertThat(calls).hasSize(2);
     assertThat(result.eventIds()).containsExactly("1");
     assertThat(result.problems)
-        .containsExactly("event history of us-east-1: page 2: AccessDeniedException: no");
+        .containsExactly(
+            "event history of us-east-1: page 2: CloudTrail denied the call (AccessDeniedException): no");
   }
 
   @Test

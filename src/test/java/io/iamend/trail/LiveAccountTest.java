@@ -79,7 +79,9 @@ class LiveAccountTest {
     account.enrich(encoded("forbidden2"));
 
     assertThat(calls("DecodeAuthorizationMessage")).isEqualTo(1);
-    assertThat(warnings).containsExactly("an encoded message was not decoded: AccessDenied: no");
+    assertThat(warnings)
+        .containsExactly(
+            "an encoded message was not decoded: Sts denied the call (AccessDenied): no");
   }
 
   @Test
@@ -91,6 +93,6 @@ class LiveAccountTest {
     assertThat(calls("GetRole")).isEqualTo(1);
     assertThat(warnings).hasSize(2);
     assertThat(warnings.get(0)).endsWith("the credentials are for account 111122223333");
-    assertThat(warnings.get(1)).endsWith("AccessDenied: no");
+    assertThat(warnings.get(1)).endsWith("(AccessDenied): no");
   }
 }

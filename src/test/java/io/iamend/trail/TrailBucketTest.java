@@ -90,7 +90,7 @@ class TrailBucketTest {
     assertThat(result.problems)
         .singleElement()
         .asString()
-        .endsWith("/locked: AccessDenied: no key");
+        .endsWith("/locked: S3 denied the call (AccessDenied): no key");
   }
 
   @Test

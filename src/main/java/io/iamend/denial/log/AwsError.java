@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param markers the text from the first marker to the deciding one, inclusive
  * @param last whether {@code after} runs to the end of the entry
  */
-record AwsError(String before, String markers, String lead, Marker marker, String after, boolean last) {
+record AwsError(
+    String before, String markers, String lead, Marker marker, String after, boolean last) {
   private static final int LONGEST_BEFORE = 2_048;
   private static final int LONGEST_AFTER = 16_384;
 

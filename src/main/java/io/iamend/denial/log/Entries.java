@@ -66,7 +66,8 @@ final class Entries {
       carried += lines.get(--cut).width();
     }
     boolean quiet =
-        !DenialMarkers.mightBeIn(lines.subList(Math.max(0, cut - 8), Math.min(cut + 1, lines.size())));
+        !DenialMarkers.mightBeIn(
+            lines.subList(Math.max(0, cut - 8), Math.min(cut + 1, lines.size())));
     List<LogLine> tail = quiet ? List.copyOf(lines.subList(cut, lines.size())) : List.of();
     lines.subList(lines.size() - tail.size(), lines.size()).clear();
     flush();

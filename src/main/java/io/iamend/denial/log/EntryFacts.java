@@ -1,8 +1,8 @@
 package io.iamend.denial.log;
 
+import io.iamend.denial.Program;
 import io.iamend.denial.ProgramHint;
 import io.iamend.denial.Programs;
-import io.iamend.denial.Program;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 record EntryFacts(
     @Nullable Program program,
- boolean showsKops,
+    boolean showsKops,
     @Nullable String cluster,
     @Nullable Instant time,
     @Nullable String region,
@@ -46,7 +46,7 @@ record EntryFacts(
     Matcher region = REGION.matcher(whole);
     return new EntryFacts(
         Programs.ofLog(whole).orElse(null),
- ProgramHint.showsKops(whole),
+        ProgramHint.showsKops(whole),
         address == null ? null : address.cluster(),
         timeIn(whole.substring(0, Math.min(HEADER_LENGTH, whole.length()))),
         region.find() ? region.group(region.group(1) == null ? 2 : 1) : null,

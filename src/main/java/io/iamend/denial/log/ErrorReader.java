@@ -1,16 +1,16 @@
 package io.iamend.denial.log;
 
 import io.iamend.denial.Actions;
-import io.iamend.denial.Symptom;
-import io.iamend.denial.Details;
-import io.iamend.denial.ErrorText;
-import io.iamend.denial.ProgramHint;
-import io.iamend.denial.Program;
 import io.iamend.denial.Cause;
 import io.iamend.denial.Denial;
 import io.iamend.denial.DenialMessage;
+import io.iamend.denial.Details;
+import io.iamend.denial.ErrorText;
 import io.iamend.denial.Hints;
 import io.iamend.denial.Launches;
+import io.iamend.denial.Program;
+import io.iamend.denial.ProgramHint;
+import io.iamend.denial.Symptom;
 import io.iamend.denial.log.DenialMarkers.Kind;
 import io.iamend.policy.RequestContext;
 import java.util.List;
@@ -115,7 +115,9 @@ final class ErrorReader {
         decoded.context(),
         decoded.blockingPolicy(),
         null,
-        hints(facts, caller, decoded.action(), ImpliedCall.UNKNOWN), occurrence(facts, null), ErrorText.detailsOf("", program == null ? null : program.profile()));
+        hints(facts, caller, decoded.action(), ImpliedCall.UNKNOWN),
+        occurrence(facts, null),
+        ErrorText.detailsOf("", program == null ? null : program.profile()));
   }
 
   /** The error in AWS's own form, without the text before it, which may end another error. */
