@@ -26,12 +26,13 @@ class ArchitectureTest {
           "policy http",
           "catalog",
           "denial",
-          "config tight",
+          "config tight boundary",
           "compare",
           "triage",
           "report fix remediation",
           "plan explain aws slack github",
           "check browse trail doctor deploy setup",
+          "audit",
           "lambda cli");
 
   private static String[] packages(String names) {

@@ -1,5 +1,15 @@
 package io.iamend.cli;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.iamend.report.Detail;
+import io.iamend.triage.Finding;
+import io.iamend.triage.Incident;
+import io.iamend.triage.Incidents;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 import io.iamend.explain.ReportJson;
 import io.iamend.report.HtmlReport;
 import io.iamend.report.MarkdownReport;
@@ -24,7 +34,7 @@ import picocli.CommandLine.Spec;
 /** {@code iamend explain}. */
 @Command(
     description = {
-      "Finds the denials in logs and CloudTrail exports, and says what to do about each.",
+      "Finds the denials in logs and CloudTrail exports, and says what to do about each role.",
       "It changes nothing, and calls AWS only for --live, --lookup and s3:// inputs."
     },
     sortOptions = false,
@@ -73,18 +83,24 @@ final class ExplainCommand implements Callable<Integer> {
       description = "text (the default), json, markdown or html.")
   private String format = "text";
 
+  @Option(
+      names = "--full",
+      description = "In text and Markdown, show each finding in full below its incident.")
+  private boolean full;
+
   @Mixin private DenialInputs reader = new DenialInputs();
 
   @Override
   public Integer call() {
     Format chosen = Coded.parse(Format.class, "format", format.toLowerCase(Locale.ROOT));
-    Report report = reader.read(inputs);
+    Report report = withIncidents(reader.read(inputs));
+    Detail detail = full ? Detail.FINDINGS : Detail.INCIDENTS;
     PrintWriter out = spec.commandLine().getOut();
     try {
       switch (chosen) {
-        case TEXT -> out.print(new TextReport(Terminal.wantsColor()).render(report));
+        case TEXT -> out.print(new TextReport(Terminal.wantsColor()).render(report, detail));
         case JSON -> ReportJson.write(report, reader.duplicates(), out);
-        case MARKDOWN -> out.print(MarkdownReport.render(report));
+        case MARKDOWN -> out.print(MarkdownReport.render(report, detail));
         case HTML -> out.print(HtmlReport.render(report));
       }
     } catch (OutOfMemoryError e) {
@@ -97,5 +113,23 @@ final class ExplainCommand implements Callable<Integer> {
     }
     out.flush();
     return reader.printProblems(report);
+  }
+
+  private Report withIncidents(Report report) {
+    Map<Optional<String>, List<Finding>> byPrincipal =
+        report.entries().stream()
+            .map(Report.Entry::finding)
+            .collect(
+                groupingBy(
+                    finding -> Optional.ofNullable(finding.decision().principal()),
+                    LinkedHashMap::new,
+                    toList()));
+    List<Incident> incidents = new ArrayList<>();
+    byPrincipal.forEach(
+        (principal, findings) ->
+            incidents.addAll(
+                Incidents.of(
+                    findings, reader.evidenceOf(principal.orElse(null)), reader.configuration())));
+    return report.withIncidents(incidents);
   }
 }
