@@ -6,9 +6,9 @@ import io.iamend.report.Terminal;
 import io.iamend.text.Json;
 import io.iamend.triage.FindingJson;
 import io.iamend.triage.IncidentJson;
+import java.io.PrintWriter;
 import java.util.List;
 import java.util.function.Function;
-import java.io.PrintWriter;
 
 /** The report's public JSON form. Scripts rely on it: add fields, never rename. */
 public final class ReportJson {

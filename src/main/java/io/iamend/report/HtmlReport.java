@@ -4,14 +4,13 @@ import static io.iamend.report.Html.escape;
 
 import io.iamend.report.Outline.Section;
 import io.iamend.report.Outline.Unrecognised;
+import io.iamend.report.Part.Code;
+import io.iamend.report.Part.Fact;
+import io.iamend.report.Part.Permissions;
 import io.iamend.report.Report.Entry;
-import io.iamend.report.Wording.Fact;
 import io.iamend.triage.Decision;
-import io.iamend.triage.Finding;
 import io.iamend.triage.Incident;
 import io.iamend.triage.Incident.ListedPermission;
-import io.iamend.triage.LastingFix;
-import io.iamend.triage.Patch;
 import io.iamend.triage.Verdict;
 import java.util.List;
 import java.util.stream.Stream;
@@ -83,16 +82,8 @@ public final class HtmlReport {
         new StringBuilder(
             opening(
                 incident.id(), incident.id(), incident.verdict(), view.title(), view.inferred()));
-    out.append(term("Cause", prose(incident.summary()))).append(facts(view.facts()));
-    out.append(term("Timeline", TimelineChart.render(timeline(view.entries().stream()), whole)));
-    if (!view.permissions().isEmpty()) {
-      out.append(term("Permissions", permissions(view.permissions())));
-    }
-    if (incident.lastingFix() != null) {
-      out.append(term("Lasting fix", fix(incident.lastingFix())));
-    }
-    view.patch().ifPresent(patch -> out.append(term("Patch", pre(Wording.compactJson(patch)))));
-    out.append(term("Next step", prose(incident.nextStep())))
+    out.append(draw(view.parts()))
+        .append(term("Timeline", TimelineChart.render(timeline(view.entries().stream()), whole)))
         .append("</dl>\n<details><summary>")
         .append(Wording.count(view.entries().size(), "finding") + " in full</summary>\n");
     view.entries().forEach(entry -> out.append(article(entry, whole)));
@@ -104,7 +95,7 @@ public final class HtmlReport {
     for (ListedPermission one : permissions) {
       out.append(
           "<li>%s <small>%s</small> %s</li>\n"
-              .formatted(code(one.action()), IncidentView.marks(one), escape(one.why())));
+              .formatted(code(one.action()), Permissions.marks(one), escape(one.why())));
     }
     return out + "</ul>";
   }
@@ -121,40 +112,27 @@ public final class HtmlReport {
             id);
   }
 
-  private static String facts(List<Fact> facts) {
+  private static String draw(List<Part> parts) {
     var out = new StringBuilder();
-    for (Fact fact : facts) {
-      out.append(term(fact.label(), fact.literal() ? code(fact.value()) : prose(fact.value())));
+    for (Part part : parts) {
+      if (part instanceof Fact fact) {
+        out.append(term(fact.label(), fact.literal() ? code(fact.value()) : prose(fact.value())));
+      } else if (part instanceof Code code) {
+        out.append(term(code.label(), prose(code.prose()) + pre(code.text())));
+      } else if (part instanceof Permissions list) {
+        out.append(term("Permissions", permissions(list.permissions())));
+      }
     }
     return out.toString();
   }
 
   private static String article(Entry entry, Timeline whole) {
-    Finding finding = entry.finding();
-    Decision decision = finding.decision();
-    String id = finding.id();
-    var out =
-        new StringBuilder(
-            opening(
-                "f-" + id, id, decision.verdict(), Wording.action(decision), decision.inferred()));
-    out.append(facts(Wording.facts(finding)));
-    out.append(term("Timeline", TimelineChart.render(entry.timeline(), whole)));
-    Patch patch = decision.patch();
-    if (patch != null) {
-      out.append(term("Patch", escape(Wording.upstream(patch)) + pre(Wording.json(patch))))
-          .append(term("Lasting fix", fix(patch.lastingFix())));
-    }
-    return out + term("Next step", prose(decision.advice().nextStep())) + "</dl>\n</article>\n";
-  }
-
-  private static String fix(LastingFix fix) {
-    var out = new StringBuilder(prose(fix.instructions()) + pre(fix.text()));
-    for (LastingFix other : fix.alternatives()) {
-      out.append(
-          "<details><summary>Or with %s</summary>%s</details>"
-              .formatted(Wording.name(other), fix(other)));
-    }
-    return out.toString();
+    String id = entry.finding().id();
+    Decision decision = entry.finding().decision();
+    return opening("f-" + id, id, decision.verdict(), Wording.action(decision), decision.inferred())
+        + draw(Wording.parts(entry.finding()))
+        + term("Timeline", TimelineChart.render(entry.timeline(), whole))
+        + "</dl>\n</article>\n";
   }
 
   private static String unrecognised(List<Unrecognised> unrecognised) {

@@ -1,14 +1,15 @@
 package io.iamend.report;
 
 import io.iamend.report.Outline.Unrecognised;
-import io.iamend.report.Wording.Fact;
+import io.iamend.report.Part.Code;
+import io.iamend.report.Part.Fact;
+import io.iamend.report.Part.Permissions;
 import io.iamend.text.Internal;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
 import io.iamend.triage.Incident;
 import io.iamend.triage.Incident.ListedPermission;
-import io.iamend.triage.LastingFix;
-import io.iamend.triage.Patch;
+import io.iamend.triage.Verdict;
 import java.util.List;
 
 /** Incidents and findings for a ticket or a pull request. */
@@ -62,65 +63,45 @@ public final class MarkdownReport {
 
   private static String incident(IncidentView view) {
     Incident incident = view.incident();
-    var out =
-        new StringBuilder("### " + Markdown.text(view.title()))
-            .append(view.inferred() ? " (inferred)\n\n" : "\n\n")
-            .append(prose(incident.summary()) + "\n\n")
-            .append("- **Incident:** " + Markdown.code(incident.id()))
-            .append(" (" + incident.verdict().code() + ")\n")
-            .append(facts(view.facts()));
-    if (!view.permissions().isEmpty()) {
-      out.append("\n| Permission | What it is for | |\n|---|---|---|\n");
-      for (ListedPermission one : view.permissions()) {
-        out.append(
-            row(Markdown.cell(one.action()), Markdown.text(one.why()), IncidentView.marks(one)));
-      }
-    }
-    if (incident.lastingFix() != null) {
-      out.append("\n**Lasting fix.** " + fix(incident.lastingFix()));
-    }
-    view.patch()
-        .ifPresent(
-            patch ->
-                out.append("\n**Patch.** Until then, this policy unblocks the principal.\n\n")
-                    .append(Markdown.block("json", Wording.compactJson(patch))));
-    return out + "\n**Next step.** " + prose(incident.nextStep()) + "\n";
-  }
-
-  private static String facts(List<Fact> facts) {
-    var out = new StringBuilder();
-    for (Fact fact : facts) {
-      String value = fact.literal() ? Markdown.code(fact.value()) : prose(fact.value());
-      out.append("- **" + fact.label() + ":** " + value + "\n");
-    }
-    return out.toString();
+    return heading(incident.verdict(), view.title(), view.inferred())
+        + draw(new Fact("Incident", incident.id(), true), view.parts());
   }
 
   private static String finding(Finding finding) {
     Decision decision = finding.decision();
-    var out =
-        new StringBuilder(
-            "### %s: %s%s\n\n"
-                .formatted(
-                    decision.verdict().code(),
-                    Markdown.text(Wording.action(decision)),
-                    decision.inferred() ? " (inferred)" : ""));
-    out.append("- **Finding:** " + Markdown.code(finding.id()) + "\n");
-    out.append(facts(Wording.facts(finding)));
-    Patch patch = decision.patch();
-    if (patch != null) {
-      out.append("\n**Patch.** " + Markdown.text(Wording.upstream(patch)) + "\n\n")
-          .append(Markdown.block("json", Wording.json(patch)))
-          .append("\n**Lasting fix.** " + fix(patch.lastingFix()));
-      for (LastingFix other : patch.lastingFix().alternatives()) {
-        out.append("\n**Or with " + Wording.name(other) + ".** " + fix(other));
-      }
-    }
-    return out + "\n**Next step.** " + prose(decision.advice().nextStep()) + "\n";
+    return heading(decision.verdict(), Wording.action(decision), decision.inferred())
+        + draw(new Fact("Finding", finding.id(), true), Wording.parts(finding));
   }
 
-  private static String fix(LastingFix fix) {
-    return prose(fix.instructions()) + "\n\n" + Markdown.block(fix.kind().language(), fix.text());
+  private static String heading(Verdict verdict, String subject, boolean inferred) {
+    return "### %s: %s%s\n"
+        .formatted(verdict.code(), Markdown.text(subject), inferred ? " (inferred)" : "");
+  }
+
+  private static String draw(Fact id, List<Part> parts) {
+    var out = new StringBuilder("\n" + item(id));
+    boolean inList = true;
+    for (Part part : parts) {
+      if (part instanceof Fact fact) {
+        out.append(inList ? "" : "\n").append(item(fact));
+      } else if (part instanceof Code code) {
+        out.append("\n**" + code.label() + ".** " + prose(code.prose()) + "\n\n")
+            .append(Markdown.block(code.language(), code.text()));
+      } else if (part instanceof Permissions list) {
+        out.append("\n| Permission | What it is for | |\n|---|---|---|\n");
+        for (ListedPermission one : list.permissions()) {
+          out.append(
+              row(Markdown.cell(one.action()), Markdown.text(one.why()), Permissions.marks(one)));
+        }
+      }
+      inList = part instanceof Fact;
+    }
+    return out.toString();
+  }
+
+  private static String item(Fact fact) {
+    String value = fact.literal() ? Markdown.code(fact.value()) : prose(fact.value());
+    return "- **" + fact.label() + ":** " + value + "\n";
   }
 
   private static String prose(String advice) {

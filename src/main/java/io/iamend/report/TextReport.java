@@ -3,14 +3,14 @@ package io.iamend.report;
 import static java.util.stream.Collectors.joining;
 
 import io.iamend.report.Outline.Unrecognised;
-import io.iamend.report.Wording.Fact;
+import io.iamend.report.Part.Code;
+import io.iamend.report.Part.Fact;
+import io.iamend.report.Part.Permissions;
 import io.iamend.text.Internal;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
 import io.iamend.triage.Incident;
 import io.iamend.triage.Incident.ListedPermission;
-import io.iamend.triage.LastingFix;
-import io.iamend.triage.Patch;
 import io.iamend.triage.Verdict;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,34 +77,22 @@ public final class TextReport {
     return out.toString();
   }
 
-  /** The cause first, then the permissions, the lasting fix and the patch. */
   private String incident(IncidentView view, Detail detail) {
     Incident incident = view.incident();
-    var out =
-        new StringBuilder(title(incident.verdict(), view.title(), view.inferred(), incident.id()));
-    out.append(row("Cause", prose(incident.summary()))).append(facts(view.facts()));
-    out.append(permissions(view.permissions(), detail));
-    LastingFix fix = incident.lastingFix();
-    if (fix != null) {
-      out.append(row("Lasting fix", prose(fix.instructions()))).append(block(fix.text(), detail));
+    List<Part> parts = new ArrayList<>(view.parts());
+    String command = incident.unblockCommand();
+    if (detail == Detail.FINDINGS && command != null) {
+      parts.add(new Code("Unblock now", "Run this as an IAM administrator.", "sh", command));
     }
-    view.patch()
-        .ifPresent(
-            patch ->
-                out.append(row("Patch", "Until then, this policy unblocks the principal."))
-                    .append(block(Wording.compactJson(patch), detail)));
-    if (detail == Detail.FINDINGS && incident.unblockCommand() != null) {
-      out.append(row("Unblock now", "Run this as an IAM administrator."))
-          .append(block(incident.unblockCommand()));
-    }
-    return out.append(row("Next step", prose(incident.nextStep()))).toString();
+    return title(incident.verdict(), view.title(), view.inferred(), incident.id())
+        + draw(parts, detail);
   }
 
   private String permissions(List<ListedPermission> all, Detail detail) {
     int shown = detail == Detail.FINDINGS ? all.size() : Math.min(PERMISSIONS_LISTED, all.size());
     var out = new StringBuilder();
     for (ListedPermission one : all.subList(0, shown)) {
-      String marks = IncidentView.marks(one);
+      String marks = Permissions.marks(one);
       String line =
           Terminal.line(one.action())
               + (marks.isEmpty()
@@ -127,13 +115,19 @@ public final class TextReport {
             paint(DIM, "id " + id));
   }
 
-  private String facts(List<Fact> facts) {
+  private String draw(List<Part> parts, Detail detail) {
     var out = new StringBuilder();
     String previous = "";
-    for (Fact fact : facts) {
-      String label = fact.literal() && fact.label().equals(previous) ? "" : fact.label();
-      out.append(row(label, fact.literal() ? Terminal.line(fact.value()) : prose(fact.value())));
-      previous = fact.label();
+    for (Part part : parts) {
+      if (part instanceof Fact fact) {
+        String label = fact.literal() && fact.label().equals(previous) ? "" : fact.label();
+        out.append(row(label, fact.literal() ? Terminal.line(fact.value()) : prose(fact.value())));
+        previous = fact.label();
+      } else if (part instanceof Code code) {
+        out.append(row(code.label(), prose(code.prose()))).append(block(code.text(), detail));
+      } else if (part instanceof Permissions list) {
+        out.append(permissions(list.permissions(), detail));
+      }
     }
     return out.toString();
   }
@@ -141,21 +135,8 @@ public final class TextReport {
   /** One finding: who, what, why, the patch, the lasting fix and the next step. */
   public String finding(Finding finding) {
     Decision decision = finding.decision();
-    var out =
-        new StringBuilder(
-            title(decision.verdict(), Wording.action(decision), decision.inferred(), finding.id()));
-    out.append(facts(Wording.facts(finding)));
-    Patch patch = decision.patch();
-    if (patch != null) {
-      out.append(row("Patch", prose(Wording.upstream(patch))))
-          .append(block(Wording.json(patch)))
-          .append(row("Lasting fix", prose(patch.lastingFix().instructions())))
-          .append(block(patch.lastingFix().text()));
-      for (LastingFix other : patch.lastingFix().alternatives()) {
-        out.append(row("Or", prose(other.instructions()))).append(block(other.text()));
-      }
-    }
-    return out.append(row("Next step", prose(decision.advice().nextStep()))).toString();
+    return title(decision.verdict(), Wording.action(decision), decision.inferred(), finding.id())
+        + draw(Wording.parts(finding), Detail.FINDINGS);
   }
 
   private String unrecognised(List<Unrecognised> unrecognised) {

@@ -2,10 +2,11 @@ package io.iamend.report;
 
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PolicyJson;
+import io.iamend.report.Part.Code;
+import io.iamend.report.Part.Fact;
 import io.iamend.text.Json;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
-import io.iamend.triage.LastingFix;
 import io.iamend.triage.Patch;
 import io.iamend.triage.Verdict;
 import java.time.Instant;
@@ -32,15 +33,20 @@ final class Wording {
 
   private Wording() {}
 
-  /**
-   * One labelled line of a finding.
-   *
-   * @param literal whether the value is a name to show as it is, rather than prose
-   */
-  record Fact(String label, String value, boolean literal) {}
+  /** One finding in full, in the order that a reader asks. */
+  static List<Part> parts(Finding finding) {
+    List<Part> parts = new ArrayList<>(facts(finding));
+    Patch patch = finding.decision().patch();
+    if (patch != null) {
+      parts.add(new Code("Patch", upstream(patch), "json", json(patch)));
+      parts.add(Code.of("Lasting fix", patch.lastingFix()));
+      patch.lastingFix().alternatives().forEach(other -> parts.add(Code.of("Or", other)));
+    }
+    parts.add(new Fact("Next step", finding.decision().advice().nextStep(), false));
+    return parts;
+  }
 
-  /** Who was denied what and why, in the order that a reader asks. */
-  static List<Fact> facts(Finding finding) {
+  private static List<Fact> facts(Finding finding) {
     Decision decision = finding.decision();
     List<Fact> facts = new ArrayList<>(whoFacts(decision));
     finding.resources().forEach(resource -> facts.add(new Fact("Resource", resource, true)));
@@ -85,13 +91,13 @@ final class Wording {
     };
   }
 
-  static String upstream(Patch patch) {
+  private static String upstream(Patch patch) {
     return patch.since() == null
         ? "From " + patch.source()
         : "Known upstream since " + patch.since() + " (" + patch.source() + ")";
   }
 
-  static String json(Patch patch) {
+  private static String json(Patch patch) {
     String json = Json.pretty(PolicyJson.write(patch.document()));
     return LIST_OF_ONE.matcher(json).replaceAll("[$1]");
   }
@@ -102,21 +108,6 @@ final class Wording {
         .map(statement -> "  " + Json.compact(PolicyJson.writeStatement(statement)))
         .collect(
             Collectors.joining(",\n", "{\"Version\": \"2012-10-17\", \"Statement\": [\n", "\n]}"));
-  }
-
-  static String name(LastingFix fix) {
-    return switch (fix.kind()) {
-      case KOPS_ADDITIONAL_POLICIES -> "kops additionalPolicies";
-      case CAPA_EXTRA_STATEMENTS -> "clusterawsadm extraStatements";
-      case TERRAFORM -> "Terraform";
-      case CLOUDFORMATION -> "CloudFormation";
-      case AWS_CLI -> "the AWS CLI";
-      case MANAGED_POLICY -> "a managed policy";
-      case COPY_POLICY -> "the add-on's own policy";
-      case RERUN_TOOL -> "the tool that owns the role";
-      case ENABLE_FEATURE -> "the feature's own switch";
-      case UPGRADE -> "an upgrade";
-    };
   }
 
   static String totals(Report report) {

@@ -2,6 +2,7 @@ package io.iamend.triage;
 
 import io.iamend.catalog.Profile;
 import io.iamend.config.ManagedBy;
+import io.iamend.policy.IamRecord;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.text.Internal;
@@ -67,6 +68,13 @@ public final class LastingFixes {
         .withTheTool(manager)
         .filter(rerun -> upstream.onlyNeedsRefreshing())
         .orElseGet(() -> statements.introducedBy(upstream.advice(manager)));
+  }
+
+  /** What manages the principal: what the configuration declares, or else what IAM shows. */
+  @Internal
+  public static ManagedBy managerOf(
+      Profile profile, IamRecord record, @Nullable ManagedBy declared) {
+    return Managers.of(profile, record.arn(), record, declared);
   }
 
   /** The AWS CLI command that gives the principal the patch now. */

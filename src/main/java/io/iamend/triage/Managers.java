@@ -1,6 +1,7 @@
 package io.iamend.triage;
 
 import io.iamend.catalog.KopsRole;
+import io.iamend.catalog.Profile;
 import io.iamend.catalog.Tool;
 import io.iamend.config.ManagedBy;
 import io.iamend.policy.IamRecord;
@@ -9,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells what manages a principal: the configuration's word first, then marks in IAM, and otherwise
@@ -29,13 +31,23 @@ final class Managers {
   private Managers() {}
 
   static ManagedBy of(FixRequest request) {
-    if (request.declaredManager() != null) {
-      return request.declaredManager();
+    return of(
+        request.profile(),
+        request.principal(),
+        request.evidence().iam(),
+        request.declaredManager());
+  }
+
+  static ManagedBy of(
+      Profile profile,
+      @Nullable PrincipalArn principal,
+      @Nullable IamRecord iam,
+      @Nullable ManagedBy declared) {
+    if (declared != null) {
+      return declared;
     }
-    ManagedBy byName = byName(request);
-    return Optional.ofNullable(request.evidence().iam())
-        .flatMap(record -> byMarks(record, byName))
-        .orElse(byName);
+    ManagedBy byName = byName(profile.tool(), profile.name(), principal);
+    return Optional.ofNullable(iam).flatMap(record -> byMarks(record, byName)).orElse(byName);
   }
 
   private static Optional<ManagedBy> byMarks(IamRecord record, ManagedBy byName) {
@@ -61,10 +73,7 @@ final class Managers {
     return Optional.of(ManagedBy.TERRAFORM).filter(found -> named && byName == ManagedBy.MANUAL);
   }
 
-  private static ManagedBy byName(FixRequest request) {
-    String profile = request.profile().name();
-    Tool tool = request.profile().tool();
-    PrincipalArn principal = request.principal();
+  private static ManagedBy byName(Tool tool, String profile, @Nullable PrincipalArn principal) {
     if (tool == Tool.CAPA && tool.facts().specKey(profile, principal).isPresent()) {
       return ManagedBy.CLUSTERAWSADM;
     }
