@@ -6,7 +6,7 @@
 
   <groupId>io.iamend</groupId>
   <artifactId>iamend</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>iamend</name>
   <description>Turns AWS denials of kops and Cluster API Provider AWS clusters into least-privilege IAM patches.</description>
 

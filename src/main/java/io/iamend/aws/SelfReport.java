@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.catalog.Variable;
 import io.iamend.config.Configuration;
+import io.iamend.remediation.DeliveryFailure;
 import io.iamend.remediation.Fence;
 import io.iamend.text.InputException;
 import io.iamend.text.Internal;
@@ -23,13 +24,15 @@ import org.jspecify.annotations.Nullable;
  * @param configurationFault why the configuration does not load; {@code principals} is then empty
  * @param slack null where Slack is off
  * @param shipped null where the stack runs a release that does not report it
+ * @param failures the messages and pull requests that could not be delivered
  */
 public record SelfReport(
     Fence fence,
     List<Declared> principals,
     @Nullable String configurationFault,
     @Nullable Slack slack,
-    @Nullable Shipped shipped) {
+    @Nullable Shipped shipped,
+    List<DeliveryFailure> failures) {
   /** The key, in the notifier's payload, that asks for a report. */
   public static final String REQUEST = "selfReport";
 
@@ -66,6 +69,7 @@ public record SelfReport(
 
   public SelfReport {
     principals = List.copyOf(principals);
+    failures = List.copyOf(failures);
   }
 
   public SelfReport(
@@ -73,7 +77,7 @@ public record SelfReport(
       List<Declared> principals,
       @Nullable String configurationFault,
       @Nullable Slack slack) {
-    this(fence, principals, configurationFault, slack, null);
+    this(fence, principals, configurationFault, slack, null, List.of());
   }
 
   /** The version of the code that is running, from its jar's manifest. */
@@ -102,6 +106,7 @@ public record SelfReport(
     if (slack != null) {
       json.putObject("slack").put("outcome", slack.outcome()).put("detail", slack.detail());
     }
+    json.putArray("failures").addAll(failures.stream().map(DeliveryFailure::toJson).toList());
     if (shipped != null) {
       json.put("version", shipped.version()).put("configuration", shipped.configuration());
     }
@@ -136,6 +141,7 @@ public record SelfReport(
             : null,
         json.has("version")
             ? new Shipped(json.path("version").asText(), json.path("configuration").asText())
-            : null);
+            : null,
+        json.path("failures").valueStream().map(DeliveryFailure::read).toList());
   }
 }

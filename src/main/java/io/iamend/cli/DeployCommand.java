@@ -46,7 +46,7 @@ import picocli.CommandLine.Parameters;
           + " stack also keeps its code and its configuration."
     })
 final class DeployCommand extends AwsCommand {
-  private static final Path DEFAULT_FILE = Path.of("iamend.yaml");
+  static final Path DEFAULT_FILE = Path.of("iamend.yaml");
 
   /** A valid configuration file. The text is read once, so what was checked is what ships. */
   private record CheckedFile(Path path, String text, Configuration configuration) {}
@@ -121,7 +121,7 @@ final class DeployCommand extends AwsCommand {
   private CheckedFile check(Path path) {
     String text = TextFiles.read(path);
     var configuration = ConfigurationReader.parse(text, path.toString(), BundledCatalog.load());
-    ConfigurationWarnings.of(configuration).forEach(this::printWarning);
+    ConfigurationWarnings.of(path, configuration).forEach(this::printWarning);
     return new CheckedFile(path, text, configuration);
   }
 

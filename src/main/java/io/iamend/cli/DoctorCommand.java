@@ -4,16 +4,21 @@ import io.iamend.aws.AwsClients;
 import io.iamend.aws.SelfReport.Declared;
 import io.iamend.catalog.BundledCatalog;
 import io.iamend.catalog.Variable;
+import io.iamend.config.Configuration;
 import io.iamend.config.ConfigurationReader;
+import io.iamend.deploy.Installation;
 import io.iamend.doctor.Diagnosis;
 import io.iamend.doctor.Doctor;
 import io.iamend.doctor.Hub;
+import io.iamend.doctor.LocalFiles;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
+import io.iamend.text.TextFiles;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,8 +27,8 @@ import picocli.CommandLine.Option;
 @Command(
     name = "doctor",
     description = {
-      "Checks that a deployed stack can hear denials and act on them, and prints the command that"
-          + " mends each gap. It changes nothing.",
+      "Tells for each principal whether its denial would be heard and whether an approval would fix"
+          + " it, and prints the command for each problem. It changes nothing.",
       "Exits 1 if a check fails or cannot run."
     })
 final class DoctorCommand extends AwsCommand {
@@ -35,15 +40,10 @@ final class DoctorCommand extends AwsCommand {
   @Option(
       names = "--config",
       paramLabel = "FILE",
-      description = "Check this file's principals and state stores, not the deployed ones.")
+      description = "Check this file instead of the deployed configuration, and compare the two.")
   private @Nullable Path config;
 
-  @Option(
-      names = "--account",
-      paramLabel = "ID",
-      split = ",",
-      description = "Also check these accounts.")
-  private List<String> accounts = new ArrayList<>();
+  @Mixin private AccountOptions others = new AccountOptions();
 
   @Option(
       names = "--cluster-region",
@@ -52,24 +52,21 @@ final class DoctorCommand extends AwsCommand {
       description = "Also check these regions, in every account.")
   private List<String> regions = new ArrayList<>();
 
-  @Option(
-      names = "--member-role",
-      paramLabel = "NAME",
-      description = "The role to assume in member accounts (default: ${DEFAULT-VALUE}).")
-  private String memberRole = Doctor.MEMBER_ROLE;
+  @Option(names = "--all", description = "Also list the checks that found nothing wrong.")
+  private boolean all;
 
-  private @Nullable List<Declared> declared;
+  private @Nullable Configuration configuration;
 
   @Override
   void checkArguments() {
-    require(accounts, Variable.ACCOUNT::accepts, "an account id; expected 12 digits");
-    require(regions, Variable.REGION::accepts, "a region, such as eu-west-1");
-    require(
-        List.of(memberRole),
-        name -> name.matches("([\\w+=,.@-]+/)*[\\w+=,.@-]{1,64}"),
-        "a role's name; expected NAME or PATH/NAME");
+    others.check();
+    for (String region : regions) {
+      if (!Variable.REGION.accepts(region)) {
+        throw new InputException("\"" + region + "\" is not a region, such as eu-west-1");
+      }
+    }
     if (config != null) {
-      declared = Declared.in(ConfigurationReader.read(config, BundledCatalog.load()));
+      configuration = ConfigurationReader.read(config, BundledCatalog.load());
     }
   }
 
@@ -77,20 +74,30 @@ final class DoctorCommand extends AwsCommand {
   int run(AwsClients clients) {
     // Doctor reads no findings, so it meets no damaged ones.
     DeployedStack stack = DeployedStack.find(clients, stackName.get(), damaged -> {});
+    Path file = Objects.requireNonNullElse(config, DeployCommand.DEFAULT_FILE);
+    var files = new LocalFiles(templates(), file);
     Diagnosis diagnosis =
         Doctor.examine(
-            new Hub(stack.clients(), stack.name(), stack::parameter, stack::output),
-            new Doctor.Options(declared, accounts, regions, memberRole));
-    out()
-        .print(format == TextOrJson.JSON ? Json.pretty(diagnosis.json()) + "\n" : diagnosis.text());
+            new Hub(clients, stack.name(), stack::parameter, stack::output, files),
+            new Doctor.Options(
+                configuration == null ? null : Declared.in(configuration),
+                others.accounts(),
+                regions,
+                others.role(),
+                configuration,
+                Files.isRegularFile(file) ? TextFiles.read(file) : null));
+    if (format == TextOrJson.JSON) {
+      out().println(Json.pretty(diagnosis.json()));
+    } else {
+      out().print(all ? diagnosis.fullText() : diagnosis.text());
+    }
     return diagnosis.isHealthy() ? Main.DONE : Main.GAP_OR_REFUSED;
   }
 
-  private static void require(List<String> values, Predicate<String> valid, String expected) {
-    for (String value : values) {
-      if (!valid.test(value)) {
-        throw new InputException("\"" + value + "\" is not " + expected);
-      }
-    }
+  /** A short path where the templates lie below the working folder, as they do in a checkout. */
+  private static Path templates() {
+    Path here = Path.of("").toAbsolutePath();
+    Path templates = Installation.running().file("config");
+    return templates.startsWith(here) ? here.relativize(templates) : templates;
   }
 }

@@ -3,6 +3,7 @@ package io.iamend.doctor;
 import io.iamend.aws.AwsClients;
 import io.iamend.aws.SelfReport.Declared;
 import io.iamend.policy.Glob;
+import io.iamend.policy.PrincipalArn;
 import java.util.List;
 import java.util.Objects;
 import software.amazon.awssdk.regions.Region;
@@ -26,6 +27,15 @@ record Account(String id, Hub hub, AwsClients clients, List<Declared> declared) 
 
   List<String> writable() {
     return hub.fence().writable().stream().filter(this::mayHold).toList();
+  }
+
+  boolean isWritable(PrincipalArn arn) {
+    return writable().stream().anyMatch(pattern -> Glob.matches(pattern, arn.toString()));
+  }
+
+  /** The ARN or pattern, with this account in place of a wildcard for the account. */
+  String localArn(String pattern) {
+    return pattern.replace("::*:", "::" + id + ":");
   }
 
   /** Each as {@code bucket} or {@code bucket/prefix}. */

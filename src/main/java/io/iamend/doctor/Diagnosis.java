@@ -3,25 +3,34 @@ package io.iamend.doctor;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.iamend.doctor.Result.Status;
-import io.iamend.report.Terminal;
+import io.iamend.aws.SelfReport.Shipped;
+import io.iamend.text.Internal;
 import io.iamend.text.Json;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Every check's result, for people and for scripts. */
+/**
+ * The report of one run of {@code iamend doctor}: every check, the problems in the order to mend
+ * them, and the verdict on each principal. It is unrelated to the diagnosis of a denial.
+ */
 public final class Diagnosis {
-  private static final String INDENT = " ".repeat(11);
-
-  private final String stack;
+  private final Hub hub;
+  private final @Nullable Shipped shipped;
   private final List<Result> results;
+  private final List<Problem> problems;
+  private final List<Verdict> verdicts;
 
-  Diagnosis(String stack, List<Result> results) {
-    this.stack = stack;
-    this.results = List.copyOf(results);
+  Diagnosis(
+      Hub hub,
+      @Nullable Shipped shipped,
+      List<Result> results,
+      List<Problem> problems,
+      List<Verdict> verdicts) {
+    this.hub = hub;
+    this.shipped = shipped;
+    this.results = results.stream().distinct().toList();
+    this.problems = problems;
+    this.verdicts = verdicts;
   }
 
   /** A check that could not run counts as a gap. */
@@ -29,57 +38,63 @@ public final class Diagnosis {
     return results.stream().noneMatch(result -> result.status().isGap());
   }
 
+  /** The problems and the verdicts. */
   public String text() {
-    Map<String, List<Result>> byAccount =
-        results.stream()
-            .collect(
-                Collectors.groupingBy(Result::account, LinkedHashMap::new, Collectors.toList()));
-    var text = new StringBuilder();
-    byAccount.forEach(
-        (account, own) -> {
-          text.append("Account ").append(account).append('\n');
-          own.forEach(result -> text.append(lines(result)));
-          text.append('\n');
-        });
-    return text
-        + "%d passed, %d failed, %d could not be checked, %d to note, %d skipped.\n"
-            .formatted(
-                count(Status.PASS),
-                count(Status.FAIL),
-                count(Status.UNKNOWN),
-                count(Status.WARN),
-                count(Status.SKIPPED))
-        + (isHealthy() ? "" : "Run each fix from the checkout, with its account's credentials.\n");
+    return new DiagnosisText(hub)
+        .heading(shipped)
+        .problems(problems)
+        .verdicts(verdicts)
+        .totals(results);
+  }
+
+  /** As {@link #text}, after a line for each check that found nothing wrong. */
+  @Internal
+  public String fullText() {
+    return new DiagnosisText(hub)
+        .heading(shipped)
+        .passed(results)
+        .problems(problems)
+        .verdicts(verdicts)
+        .totals(results);
   }
 
   public JsonNode json() {
-    ObjectNode json = Json.object().put("stack", stack).put("healthy", isHealthy());
+    ObjectNode json =
+        Json.object()
+            .put("stack", hub.name())
+            .put("healthy", isHealthy())
+            .put("version", shipped == null ? null : shipped.version())
+            .put("configuration", shipped == null ? null : shipped.digest());
     ArrayNode checks = json.putArray("checks");
-    for (Result result : results) {
-      checks
-          .addObject()
-          .put("check", result.check())
-          .put("account", result.account())
-          .put("subject", result.subject())
-          .put("status", result.status().code())
-          .put("detail", result.detail())
-          .put("fix", result.fix());
+    results.forEach(result -> write(result, checks).put("fix", result.fix()));
+    ArrayNode toMend = json.putArray("problems");
+    for (Problem problem : problems) {
+      ObjectNode one = toMend.addObject().put("number", problem.number());
+      ArrayNode found =
+          one.put("status", problem.status().code()).put("fix", problem.fix()).putArray("checks");
+      problem.results().forEach(result -> write(result, found));
+    }
+    ArrayNode principals = json.putArray("principals");
+    for (Verdict verdict : verdicts) {
+      ArrayNode numbers =
+          principals
+              .addObject()
+              .put("principal", verdict.principal().arn().toString())
+              .put("region", verdict.region())
+              .put("heard", verdict.heard().code())
+              .put("fixed", verdict.fixed().code())
+              .putArray("problems");
+      verdict.problems().forEach(numbers::add);
     }
     return json;
   }
 
-  private String lines(Result result) {
-    String code = result.status().code();
-    String label = result.status().isGap() ? code.toUpperCase(Locale.ROOT) : code;
-    String subject = result.subject().equals(stack) ? "" : " " + result.subject();
-    String line = "  %-8s %s%s: %s".formatted(label, result.check(), subject, result.detail());
-    String fix = result.fix();
-    return Terminal.line(line)
-        + "\n"
-        + (fix == null ? "" : INDENT + "$ " + Terminal.line(fix) + "\n");
-  }
-
-  private long count(Status status) {
-    return results.stream().filter(result -> result.status() == status).count();
+  private static ObjectNode write(Result result, ArrayNode list) {
+    return list.addObject()
+        .put("check", result.check())
+        .put("account", result.account())
+        .put("subject", result.subject())
+        .put("status", result.status().code())
+        .put("detail", result.detail());
   }
 }

@@ -1,8 +1,13 @@
 package io.iamend.doctor;
 
 import io.iamend.aws.AwsClients;
+import io.iamend.aws.AwsErrors;
+import io.iamend.aws.MemberAccess;
 import io.iamend.aws.SelfReport;
 import io.iamend.aws.SelfReport.Declared;
+import io.iamend.catalog.BundledCatalog;
+import io.iamend.config.Configuration;
+import io.iamend.config.ConfigurationReader;
 import io.iamend.doctor.Result.Question;
 import io.iamend.doctor.Result.Status;
 import io.iamend.policy.Arn;
@@ -18,33 +23,56 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.cloudtrail.CloudTrailClient;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.S3Exception;
-import software.amazon.awssdk.services.sts.StsClient;
-import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 
-/** Works out which accounts and regions matter to a stack, and runs every check on them. */
+/**
+ * Runs every check on a stack, and on the accounts and regions that matter to it.
+ *
+ * <p>A denial has a path to travel: a trail logs it, a rule forwards it, triage reads the role, a
+ * person approves, and the writer writes under a boundary. Each check tests one link for one thing
+ * and gives a {@link Result}. {@link Problem} then merges the results that one command would mend,
+ * and {@link Verdict} tells for each principal whether its whole path holds. A call that fails
+ * leaves its own check unknown, and never stops the others.
+ */
 public final class Doctor {
   /** The spoke's read-only role, with its path. */
-  public static final String MEMBER_ROLE = "iamend/iamend-doctor";
+  public static final String MEMBER_ROLE = MemberAccess.DEFAULT_ROLE;
 
   /**
    * What to examine beside what the stack itself names.
    *
    * @param declared replaces the deployed configuration's principals
-   * @param memberRole the role to assume in each member account
+   * @param memberRole the role to assume in each spoke account
+   * @param configuration replaces the deployed configuration
+   * @param localText the text of the user's file, to compare with the deployed one
    */
   public record Options(
       @Nullable List<Declared> declared,
       List<String> accounts,
       List<String> regions,
-      String memberRole) {}
+      String memberRole,
+      @Nullable Configuration configuration,
+      @Nullable String localText) {
+    public Options(
+        @Nullable List<Declared> declared,
+        List<String> accounts,
+        List<String> regions,
+        String memberRole) {
+      this(declared, accounts, regions, memberRole, null, null);
+    }
+  }
 
   private final Hub hub;
   private final Options options;
   private final List<Result> results = new ArrayList<>();
+  private final List<ExaminedPrincipal> principals = new ArrayList<>();
+
+  /** Null while the stack has not told its configuration, and no file replaces it. */
+  private @Nullable Configuration configuration;
 
   private Doctor(Hub hub, Options options) {
     this.hub = hub;
     this.options = options;
+    this.configuration = options.configuration();
   }
 
   public static Diagnosis examine(Hub hub, Options options) {
@@ -53,8 +81,9 @@ public final class Doctor {
 
   private Diagnosis run() {
     var stack = new StackChecks(hub);
-    List<Declared> declared = examineFunctions(stack);
-    results.add(stack.subscribers());
+    SelfReport report = examineFunctions(stack);
+    List<Declared> declared = declared(report, stack);
+    results.addAll(stack.subscribers());
     results.add(stack.deadLetters());
     examineAccount(new Account(hub.account(), hub, hub.clients(), declared));
     Set<String> members = members(declared);
@@ -65,25 +94,52 @@ public final class Doctor {
       String detail = "of its accounts, only those in the configuration or --account were checked";
       results.add(stack.question("organization").answer(Status.WARN, detail, null));
     }
-    return new Diagnosis(hub.name(), results);
+    List<Problem> problems = Problem.among(results);
+    return new Diagnosis(
+        hub, report == null ? null : report.shipped(), results, problems, verdicts(problems));
   }
 
-  /** Returns the principals to check. */
-  private List<Declared> examineFunctions(StackChecks stack) {
-    List<Declared> declared = options.declared();
+  /** Without the scopes, nothing can be said of what an approval would do. */
+  private List<Verdict> verdicts(List<Problem> problems) {
+    Configuration known = configuration;
+    return known == null
+        ? List.of()
+        : principals.stream()
+            .filter(principal -> principal.profile().isPresent())
+            .map(principal -> Verdict.of(principal, hub, known, problems))
+            .toList();
+  }
+
+  private @Nullable SelfReport examineFunctions(StackChecks stack) {
     try {
       SelfReport report = hub.selfReport();
       results.add(stack.configuration(report));
       results.add(stack.question("slack").ask(() -> stack.slack(report)));
-      if (declared == null && report.configurationFault() == null) {
-        declared = report.principals();
+      results.addAll(stack.deliveries(report));
+      if (report.configurationFault() == null) {
+        results.addAll(
+            new ConfigurationChecks(hub).deployed(report.shipped(), options.localText()));
       }
+      return report;
     } catch (SdkException | InputException e) {
-      results.add(stack.question("configuration").unknown(String.valueOf(e.getMessage())));
+      results.add(stack.question("configuration").unknown(e));
       results.add(
           hub.parameter("SlackSecretArn").isPresent()
               ? stack.question("slack").unknown("the notifier gave no report")
               : stack.question("slack").answer(Status.SKIPPED, "it is off", null));
+      return null;
+    }
+  }
+
+  /** Settles which configuration is examined, checks its scopes, and returns its principals. */
+  private List<Declared> declared(@Nullable SelfReport report, StackChecks stack) {
+    List<Declared> declared = options.declared();
+    if (declared == null && report != null && report.configurationFault() == null) {
+      declared = report.principals();
+      readDeployed(report.shipped(), stack);
+    }
+    if (configuration != null) {
+      results.addAll(new ConfigurationChecks(hub).scopes(configuration));
     }
     if (declared == null) {
       results.add(stack.question("data-events").unknown("no configuration; give one as --config"));
@@ -94,6 +150,19 @@ public final class Doctor {
       results.add(stack.question("data-events").answer(Status.SKIPPED, detail, null));
     }
     return declared;
+  }
+
+  /** A stack of a later release may use keys that this command does not know. */
+  private void readDeployed(SelfReport.@Nullable Shipped shipped, StackChecks stack) {
+    try {
+      configuration =
+          shipped == null
+              ? null
+              : ConfigurationReader.parse(
+                  shipped.configuration(), "the deployed file", BundledCatalog.load());
+    } catch (InputException e) {
+      results.add(stack.question("writes").unknown(e));
+    }
   }
 
   private Set<String> members(List<Declared> declared) {
@@ -118,24 +187,21 @@ public final class Doctor {
       return;
     }
     results.add(MemberChecks.busPolicy(hub, id));
-    String role = "arn:%s:iam::%s:role/%s".formatted(hub.partition(), id, options.memberRole());
-    var credentials =
-        StsAssumeRoleCredentialsProvider.builder()
-            .stsClient(hub.clients().build(StsClient.builder()))
-            .refreshRequest(r -> r.roleArn(role).roleSessionName("iamend-doctor"))
-            .build();
+    AwsClients clients;
     try {
-      credentials.resolveCredentials();
+      clients = MemberAccess.enter(hub.clients(), id, options.memberRole());
     } catch (SdkException e) {
+      // The account's id is left out, so that the same refusal in many accounts is said once.
       String detail =
           "could not check its trail, rules, roles or principals: %s. Name yourself in the spoke's"
-                  .formatted(e.rawMessage())
+                  .formatted(AwsErrors.describe(e).replace("::" + id + ":", "::ACCOUNT:"))
               + " DoctorPrincipals, or give another role as --member-role";
       String fix = Fixes.deploySpoke(hub, hub.region()) + " DoctorPrincipals=YOUR_ROLE_ARN";
+      String role = MemberAccess.roleArn(hub.clients(), id, options.memberRole());
       results.add(new Question("access", id, role).answer(Status.UNKNOWN, detail, fix));
       return;
     }
-    var account = new Account(id, hub, hub.clients().withCredentials(credentials), declared);
+    var account = new Account(id, hub, clients, declared);
     results.addAll(MemberChecks.roles(account));
     examineAccount(account);
   }
@@ -162,7 +228,17 @@ public final class Doctor {
       results.add(trails.management(region));
       results.add(RuleChecks.in(account, region));
     }
-    results.addAll(new PrincipalChecks(account).run());
+    results.addAll(
+        account.question("writable", "principals").askAll(() -> examinePrincipals(account)));
+  }
+
+  private List<Result> examinePrincipals(Account account) {
+    Configuration known =
+        configuration == null ? Configuration.empty(BundledCatalog.load()) : configuration;
+    var iam = new AccountPrincipals(account, known);
+    List<ExaminedPrincipal> found = iam.read();
+    principals.addAll(found);
+    return new PrincipalChecks(account, known, found, iam::policy).run();
   }
 
   /**

@@ -17,12 +17,21 @@ import java.util.function.UnaryOperator;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.lambda.LambdaClient;
 
-/** The stack under examination, as CloudFormation describes it. */
+/** The stack that doctor examines, with its parameters and outputs as CloudFormation has them. */
 public record Hub(
     AwsClients clients,
     String name,
     Function<String, Optional<String>> parameters,
-    UnaryOperator<String> outputs) {
+    UnaryOperator<String> outputs,
+    LocalFiles files) {
+
+  public Hub(
+      AwsClients clients,
+      String name,
+      Function<String, Optional<String>> parameters,
+      UnaryOperator<String> outputs) {
+    this(clients, name, parameters, outputs, LocalFiles.USUAL);
+  }
 
   /** Asks the notifier function what the stack is running. */
   @Internal

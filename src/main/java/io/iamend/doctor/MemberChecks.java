@@ -114,21 +114,26 @@ final class MemberChecks {
         .findFirst();
   }
 
-  /** The spoke's fence must be the hub's: as wide, and with the same boundary. */
+  /** The spoke must allow every write that the hub does, and must require a boundary if it does. */
   private static Optional<String> writes(IamRecord role, Account account) {
-    String boundary = account.hub().fence().boundary();
-    RequestContext context =
+    Fence fence = account.hub().fence();
+    String boundary = fence.boundary();
+    List<RequestContext> contexts =
         boundary == null
-            ? RequestContext.EMPTY
-            : RequestContext.EMPTY.with(
-                "iam:PermissionsBoundary", boundary.replace("::*:", "::" + account.id() + ":"));
+            ? List.of(RequestContext.EMPTY)
+            : fence.boundaries().stream()
+                .map(account::localArn)
+                .filter(account::mayHold)
+                .map(arn -> RequestContext.EMPTY.with("iam:PermissionsBoundary", arn))
+                .toList();
     String start = "arn:" + account.hub().partition() + ":iam::" + account.id() + ":";
     for (String pattern : account.writable()) {
       String rest = pattern.equals("*") ? "*" : pattern.split(":", 6)[5];
       String target = start + (rest.startsWith("*") ? "role/" : "") + rest;
       String action = rest.startsWith("user/") ? "iam:PutUserPolicy" : "iam:PutRolePolicy";
-      if (!may(role, action, target, context)) {
-        return Optional.of("it may not write to " + pattern + ", which the hub lists");
+      if (!contexts.stream().allMatch(context -> may(role, action, target, context))) {
+        return Optional.of(
+            "it may not write to " + pattern + " under each boundary that the hub accepts");
       }
       if (boundary != null && may(role, action, target, RequestContext.EMPTY)) {
         return Optional.of("it does not require the boundary " + boundary + ", as the hub does");

@@ -1,182 +1,109 @@
 package io.iamend.doctor;
 
-import io.iamend.aws.IamReader;
+import io.iamend.config.Configuration;
 import io.iamend.doctor.Result.Question;
 import io.iamend.doctor.Result.Status;
 import io.iamend.policy.Glob;
-import io.iamend.policy.IamRecord;
-import io.iamend.policy.NamedPolicy;
-import io.iamend.policy.PrincipalArn;
-import io.iamend.remediation.Fence;
+import io.iamend.policy.PolicyDocument;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import software.amazon.awssdk.services.iam.IamClient;
-import software.amazon.awssdk.services.iam.model.Role;
-import software.amazon.awssdk.services.iam.model.User;
 
-/** Whether each writable principal could take a grant: its boundary, and its inline space. */
+/** Whether each principal of one account could take a grant. It calls nothing itself. */
 final class PrincipalChecks {
-  /** Room for a patch of a few statements with conditions. */
-  private static final int ROOM = 512;
-
-  private static final int MANAGED_POLICY_QUOTA = 6_144;
-
   private final Account account;
-  private final IamClient iam;
+  private final Configuration configuration;
+  private final List<ExaminedPrincipal> principals;
+  private final BoundaryChecks boundaries;
 
-  PrincipalChecks(Account account) {
+  /** {@code policyInIam} reads a managed policy by its ARN. */
+  PrincipalChecks(
+      Account account,
+      Configuration configuration,
+      List<ExaminedPrincipal> principals,
+      Function<String, Optional<PolicyDocument>> policyInIam) {
     this.account = account;
-    this.iam = account.clients().iam();
+    this.configuration = configuration;
+    this.principals = principals;
+    var advisor = new BoundaryAdvisor(account, configuration.catalog(), policyInIam);
+    this.boundaries = new BoundaryChecks(account, advisor, principals);
   }
 
   List<Result> run() {
+    List<Result> results = new ArrayList<>();
     Question all = account.question("writable", "principals");
     if (account.writable().isEmpty()) {
-      return List.of(all.answer(Status.SKIPPED, "the stack may write to none here", null));
+      results.add(all.answer(Status.SKIPPED, "the stack may write to none here", null));
+    } else if (principals.stream().noneMatch(one -> account.isWritable(one.arn()))) {
+      results.add(all.answer(Status.WARN, "WritablePrincipals matches none here", null));
+    } else if (account.hub().fence().boundary() == null) {
+      String detail = "none is required, so a compromised writer could grant anything";
+      results.add(account.question("boundary", "principals").answer(Status.WARN, detail, null));
     }
-    return all.askAll(
-        () -> {
-          List<PrincipalArn> writable = writable();
-          List<Result> results = new ArrayList<>();
-          if (writable.isEmpty()) {
-            results.add(all.answer(Status.WARN, "WritablePrincipals matches none here", null));
-          } else if (account.hub().fence().boundary() == null) {
-            results.add(
-                account
-                    .question("boundary", "principals")
-                    .answer(
-                        Status.WARN,
-                        "none is required, so a compromised writer could grant anything",
-                        null));
-          }
-          for (PrincipalArn arn : writable) {
-            results.addAll(question("writable", arn).askAll(() -> examine(arn)));
-          }
-          return results;
-        });
+    for (ExaminedPrincipal principal : principals) {
+      release(principal).ifPresent(results::add);
+      if (!principal.isNeverWritten()) {
+        results.addAll(
+            account.question("writable", principal.label()).askAll(() -> grant(principal)));
+      }
+    }
+    return results;
   }
 
-  private List<PrincipalArn> writable() {
-    return Stream.concat(
-            iam.listRolesPaginator().roles().stream().map(Role::arn),
-            iam.listUsersPaginator().users().stream().map(User::arn))
-        .filter(arn -> account.writable().stream().anyMatch(pattern -> Glob.matches(pattern, arn)))
-        .sorted()
-        .flatMap(arn -> PrincipalArn.parse(arn).stream())
-        .filter(arn -> !arn.path().startsWith(Fence.OWN_PATH) && !arn.isManagedByAws())
-        .toList();
-  }
-
-  private List<Result> examine(PrincipalArn arn) {
-    String required = account.hub().fence().boundary();
-    return new IamReader(iam)
-        .read(arn)
+  private Optional<Result> release(ExaminedPrincipal principal) {
+    return Stream.ofNullable(principal.comparison())
+        .flatMap(comparison -> comparison.releaseWarning().stream())
         .map(
-            record ->
-                required == null
-                    ? List.of(space(record))
-                    : List.of(boundary(record, required), space(record)))
-        .orElse(List.of());
+            sentence ->
+                account.question("release", principal.label()).answer(Status.WARN, sentence, null))
+        .findFirst();
   }
 
-  private Result boundary(IamRecord record, String required) {
-    PrincipalArn arn = record.arn();
-    Question question = question("boundary", arn);
-    var held = record.policies().boundary();
-    if (held != null && Glob.matches(required, held.arn())) {
-      return question.pass("it has " + held.arn());
+  private List<Result> grant(ExaminedPrincipal principal) {
+    if (!account.isWritable(principal.arn())) {
+      // With writes off, one check of the whole stack says so.
+      boolean expected = isInAScope(principal, configuration) && principal.profile().isPresent();
+      return expected && !account.hub().fence().writable().isEmpty()
+          ? List.of(notWritable(principal))
+          : List.of();
     }
-    String boundary = required.replace("::*:", "::" + account.id() + ":");
-    // kops removes a boundary that its spec does not declare.
-    String fix =
-        kopsCluster(record)
-            .map(name -> kops(name, "--set", "spec.iam.permissionsBoundary=" + boundary))
-            .orElse(iam(arn, "put-%s-permissions-boundary", "--permissions-boundary", boundary));
-    String has = held == null ? "no boundary" : held.arn();
-    return question.answer(severity(arn), "it has " + has + ", and needs " + boundary, fix);
+    List<Result> results = new ArrayList<>();
+    if (account.hub().fence().boundary() != null) {
+      results.addAll(boundaries.examine(principal, severity(principal)));
+    }
+    results.add(InlineSpaceCheck.examine(account, principal, severity(principal)));
+    return results;
   }
 
-  private Result space(IamRecord record) {
-    PrincipalArn arn = record.arn();
-    Question question = question("inline-space", arn);
-    int quota = arn.kind().inlineQuota();
-    int free = Math.max(0, quota - record.policies().inlineSize());
-    String detail = free + " of " + quota + " characters are free";
-    if (free >= ROOM) {
-      return question.pass(detail);
-    }
-    detail += ", which may not hold a patch; ";
-    // kops rewrites its own inline policies, and detaches managed ones that it does not know.
-    Optional<String> cluster = kopsCluster(record);
-    if (cluster.isPresent()) {
-      detail += "move spec.additionalPolicies to spec.externalPolicies";
-      return question.answer(severity(arn), detail, kops(cluster.get()));
-    }
-    Optional<NamedPolicy> largest =
-        record.policies().withoutIamendGrants().identity().stream()
-            .filter(policy -> policy.origin() == NamedPolicy.Origin.INLINE)
-            .filter(policy -> policy.document().size() <= MANAGED_POLICY_QUOTA)
-            .filter(policy -> policy.document().size() >= ROOM - free)
-            .max(Comparator.comparingInt(policy -> policy.document().size()));
-    return largest.isPresent()
-        ? question.answer(
-            severity(arn),
-            detail + "make " + largest.get().name() + " a managed policy",
-            moveOut(arn, largest.get().name()))
-        : question.answer(
-            severity(arn),
-            detail + "no one policy can be moved, so split or drop some of these",
-            iam(arn, "list-%s-policies"));
+  static boolean isInAScope(ExaminedPrincipal principal, Configuration configuration) {
+    return configuration.scopes().stream()
+        .anyMatch(scope -> scope.covers(principal.arn(), List.of()));
   }
 
-  /** Each step runs only if the last one worked, so the principal never lacks the statements. */
-  private String moveOut(PrincipalArn arn, String policy) {
-    String name = arn.name() + "-" + policy;
-    name = name.substring(0, Math.min(name.length(), 128));
-    String managed = "arn:%s:iam::%s:policy/%s".formatted(arn.partition(), arn.account(), name);
-    String document =
-        iam(arn, "get-%s-policy", "--policy-name", policy)
-            + " --query PolicyDocument --output json";
-    return String.join(
-        " && ",
-        Fixes.command("aws iam create-policy --policy-name", name)
-            + " --policy-document \"$("
-            + document
-            + ")\"",
-        iam(arn, "attach-%s-policy", "--policy-arn", managed),
-        iam(arn, "delete-%s-policy", "--policy-name", policy));
+  /** A scope ignores a role's path and letter case, and IAM does not. */
+  private Result notWritable(ExaminedPrincipal principal) {
+    boolean spelledOut =
+        configuration.scopes().stream()
+            .flatMap(scope -> scope.principals().stream())
+            .anyMatch(pattern -> Glob.matches(pattern, principal.arn().toString()));
+    String detail =
+        "a scope covers it, but WritablePrincipals does not"
+            + (spelledOut
+                ? ""
+                : ". First write its ARN in the scope exactly, as " + principal.arn());
+    return account
+        .question("writable", principal.label())
+        .fail(detail, Fixes.enableWrites(account.hub()));
   }
 
   /** A wide pattern also takes in principals that iamend has no reason ever to patch. */
-  private Status severity(PrincipalArn arn) {
+  private Status severity(ExaminedPrincipal principal) {
+    String arn = principal.arn().toString();
     boolean named =
-        account.writable().contains(arn.toString())
-            || account.declared().stream()
-                .anyMatch(one -> Glob.matches(one.match(), arn.toString()));
+        account.writable().contains(arn)
+            || account.declared().stream().anyMatch(one -> Glob.matches(one.match(), arn));
     return named ? Status.FAIL : Status.WARN;
-  }
-
-  private Question question(String check, PrincipalArn arn) {
-    return account.question(check, arn.kind().code() + arn.path() + arn.name());
-  }
-
-  private static Optional<String> kopsCluster(IamRecord record) {
-    return Optional.ofNullable(record.tags().get("KubernetesCluster"));
-  }
-
-  private static String kops(String cluster, String... edits) {
-    String name = "--name=" + cluster;
-    return Fixes.command(Fixes.command("kops edit cluster", name), edits)
-        + " && "
-        + Fixes.command("kops update cluster --yes", name);
-  }
-
-  private static String iam(PrincipalArn arn, String operation, String... words) {
-    String kind = arn.kind().code();
-    String start = "aws iam " + operation.replace("%s", kind) + " --" + kind + "-name";
-    return Fixes.command(Fixes.command(start, arn.name()), words);
   }
 }

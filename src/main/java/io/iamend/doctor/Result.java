@@ -52,6 +52,13 @@ record Result(
       return answer(Status.UNKNOWN, "could not check: " + why, null);
     }
 
+    Result unknown(RuntimeException failure) {
+      return unknown(
+          failure instanceof SdkException sdk
+              ? AwsErrors.describe(sdk)
+              : String.valueOf(failure.getMessage()));
+    }
+
     Result answer(Status status, String detail, @Nullable String fix) {
       return new Result(check, account, subject, status, detail, fix);
     }
@@ -64,10 +71,8 @@ record Result(
     List<Result> askAll(Supplier<List<Result>> checking) {
       try {
         return checking.get();
-      } catch (SdkException e) {
-        return List.of(unknown(AwsErrors.describe(e)));
-      } catch (InputException e) {
-        return List.of(unknown(String.valueOf(e.getMessage())));
+      } catch (SdkException | InputException e) {
+        return List.of(unknown(e));
       }
     }
   }

@@ -53,7 +53,7 @@ final class RuleChecks {
     }
   }
 
-  /** The template's pattern. */
+  /** The rule's event pattern, as template.yaml has it. DoctorIT checks that the two agree. */
   private static String pattern(Hub hub) {
     ObjectNode pattern = Json.object();
     pattern.putArray("source").addObject().put("prefix", "aws.");
@@ -69,6 +69,7 @@ final class RuleChecks {
     codes.addObject().put("suffix", "UnauthorizedOperation");
     codes.addObject().put("prefix", "AuthorizationError");
     codes.addObject().put("prefix", "Forbidden");
+    codes.addObject().put("suffix", "ServiceLinkedRoleCreationNotPermitted");
     return Json.compact(pattern);
   }
 

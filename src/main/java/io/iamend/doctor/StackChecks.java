@@ -4,9 +4,14 @@ import io.iamend.aws.DeadLetters;
 import io.iamend.aws.SelfReport;
 import io.iamend.doctor.Result.Question;
 import io.iamend.doctor.Result.Status;
+import io.iamend.remediation.DeliveryFailure;
 import io.iamend.slack.SlackProbe.Outcome;
 import io.iamend.text.Coded;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import software.amazon.awssdk.services.sns.SnsClient;
+import software.amazon.awssdk.services.sns.model.Subscription;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
 /** The hub's own parts: its functions' settings, Slack, the topic and the dead letters. */
@@ -33,16 +38,14 @@ final class StackChecks {
     String fault = report.configurationFault();
     if (fault != null) {
       return question.fail(
-          "the deployed one does not load, so nothing is triaged: " + fault,
-          "./iamend validate config/iamend.yaml && mvn -Dquick -DskipTests package && "
-              + Fixes.deployHub(hub));
+          "the deployed one does not load, so nothing is triaged: " + fault, Fixes.deployFile(hub));
     }
     return report.fence().equals(hub.fence())
         ? question.pass("it loads, and the functions run with the stack's parameters")
         : question.fail(
             "the functions still run with earlier parameters, as after an update that reused the"
                 + " previous template",
-            Fixes.deployHub(hub));
+            Fixes.deployFile(hub));
   }
 
   Result slack(SelfReport report) {
@@ -74,32 +77,39 @@ final class StackChecks {
     };
   }
 
-  Result subscribers() {
-    Question question = question("subscribers");
-    return question.ask(
-        () -> {
-          String topic = hub.output("TopicArn");
-          long confirmed =
-              hub
-                  .clients()
-                  .build(SnsClient.builder())
-                  .listSubscriptionsByTopicPaginator(r -> r.topicArn(topic))
-                  .subscriptions()
-                  .stream()
-                  .filter(subscription -> subscription.subscriptionArn().startsWith("arn:"))
-                  .count();
-          return confirmed > 0
-              ? question.pass("the topic has " + confirmed)
-              : question.answer(
-                  Status.WARN,
-                  "the topic has no confirmed subscriber, so alarms reach nobody",
-                  Fixes.command(
-                      "aws sns subscribe --protocol email --notification-endpoint YOUR_ADDRESS",
-                      "--topic-arn",
-                      topic,
-                      "--region",
-                      hub.region()));
-        });
+  /** One result for each cause, however many incidents it has held up. */
+  List<Result> deliveries(SelfReport report) {
+    Set<String> seen = new HashSet<>();
+    return report.failures().stream()
+        .filter(failure -> seen.add(failure.channel() + failure.reason()))
+        .map(this::delivery)
+        .toList();
+  }
+
+  /** A failure with no time for a next try is temporary: the stack is retrying it by itself. */
+  private Result delivery(DeliveryFailure failure) {
+    boolean showable = !List.of("stack", "digest").contains(failure.subject());
+    String look =
+        showable
+            ? Fixes.command(Fixes.iamend(hub, "show"), failure.subject())
+            : Fixes.iamend(hub, "doctor");
+    return new Question("delivery", hub.account(), failure.channel())
+        .answer(failure.nextTry() == null ? Status.WARN : Status.FAIL, failure.describe(), look);
+  }
+
+  List<Result> subscribers() {
+    return question("subscribers")
+        .askAll(() -> new SubscriberChecks(hub, this::subscriptions).run());
+  }
+
+  private List<Subscription> subscriptions(String topic) {
+    return hub
+        .clients()
+        .build(SnsClient.builder())
+        .listSubscriptionsByTopicPaginator(r -> r.topicArn(topic))
+        .subscriptions()
+        .stream()
+        .toList();
   }
 
   Result deadLetters() {
@@ -112,8 +122,7 @@ final class StackChecks {
               ? question.pass("there are none")
               : question.fail(
                   letters + " could not be triaged; mend the cause that the log gives, first",
-                  Fixes.command(
-                      "AWS_REGION=" + hub.region() + " iamend redrive --stack", hub.name()));
+                  Fixes.iamend(hub, "redrive"));
         });
   }
 }

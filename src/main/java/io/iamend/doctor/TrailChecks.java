@@ -1,5 +1,6 @@
 package io.iamend.doctor;
 
+import io.iamend.aws.AwsErrors;
 import io.iamend.doctor.Result.Question;
 import io.iamend.doctor.Result.Status;
 import java.util.ArrayList;
@@ -144,7 +145,7 @@ final class TrailChecks {
         try {
           survey.trails().add(byArn.computeIfAbsent(trail.trailARN(), arn -> read(trail)));
         } catch (SdkException e) {
-          survey.unreadable().add("the trail " + trail.name() + ": " + e.rawMessage());
+          survey.unreadable().add("the trail " + trail.name() + ": " + AwsErrors.describe(e));
         }
       }
     }

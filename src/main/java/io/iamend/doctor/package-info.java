@@ -1,4 +1,7 @@
-/** Checks that a deployed stack can hear each denial and act on it, and says how to mend a gap. */
+/**
+ * CLI: the checks behind {@code iamend doctor}. They find out whether a deployed stack would hear
+ * each principal's denials and could mend them, and give the command for each gap.
+ */
 @NullMarked
 package io.iamend.doctor;
 

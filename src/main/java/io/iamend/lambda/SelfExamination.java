@@ -3,6 +3,7 @@ package io.iamend.lambda;
 import io.iamend.aws.SelfReport;
 import io.iamend.aws.SelfReport.Declared;
 import io.iamend.config.Configuration;
+import io.iamend.remediation.Deliveries;
 import io.iamend.slack.SlackProbe;
 import io.iamend.text.InputException;
 import java.util.List;
@@ -25,7 +26,12 @@ final class SelfExamination {
       fault = String.valueOf(e.getMessage());
     }
     return new SelfReport(
-        wiring.ports().fence(), principals, fault, slack(wiring, hasChannel), shipped());
+        wiring.ports().fence(),
+        principals,
+        fault,
+        slack(wiring, hasChannel),
+        shipped(),
+        new Deliveries(wiring.ports().store()).failures());
   }
 
   private static SelfReport.@Nullable Shipped shipped() {

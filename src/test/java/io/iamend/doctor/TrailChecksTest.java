@@ -82,7 +82,10 @@ class TrailChecksTest {
   void aTrailThatCannotBeReadLeavesTheCheckOpenUnlessAnotherSuffices() {
     add(trail("hidden"), true, "denied");
     assertThat(check(HOME).status()).isEqualTo(Status.UNKNOWN);
-    assertThat(new Diagnosis("iamend", List.of(check(HOME))).isHealthy()).isFalse();
+    assertThat(
+            new Diagnosis(Hubs.with(), null, List.of(check(HOME)), List.of(), List.of())
+                .isHealthy())
+        .isFalse();
 
     add(trail("own"), true, "All");
     assertThat(check(HOME).status()).isEqualTo(Status.PASS);

@@ -5,16 +5,20 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iamend.aws.AwsClients;
+import io.iamend.policy.PolicyDocument;
+import io.iamend.policy.PolicyJson;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.sandbox.Denials;
 import io.iamend.sandbox.Principals;
 import io.iamend.sandbox.Principals.Principal;
 import io.iamend.sandbox.Processes;
 import io.iamend.sandbox.Sandbox;
+import io.iamend.setup.Fleet;
 import io.iamend.slack.FakeSlack;
 import io.iamend.testing.Cli;
 import io.iamend.text.Json;
 import java.io.IOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -112,10 +116,49 @@ class DoctorIT {
     assertThat(result.out())
         .contains(
             "FAIL     data-events s3://far: ",
-            "$ sam deploy --resolve-s3 --capabilities CAPABILITY_IAM --stack-name iamend-sandbox --region"
-                + " us-east-1 --parameter-overrides StateBucketArns=arn:aws:s3:::far\n",
+            "iamend deploy --stack iamend-sandbox StateBucketArns=arn:aws:s3:::far\n",
+            "next.yaml differs from the deployed configuration",
             "FAIL     forwarding eu-west-1: ",
             "2 failed, 0 could not be checked");
+  }
+
+  @Test
+  void aNewUserInstallsFromTheArchiveAndCanTurnWritesOffUnderABrokenFile(@TempDir Path folder)
+      throws IOException {
+    var user = new UnpackedArchive(folder, sandbox.environment());
+    Principals principals = Principals.in(sandbox);
+    Principal role = principals.kopsRole("masters", "new.example.org");
+    PolicyDocument policy =
+        Fleet.kopsPolicy(
+            "kops/control-plane", "new.example.org", Sandbox.ACCOUNT, "--release 1.30.4");
+    principals.putPolicy(role, role.name(), Json.compact(PolicyJson.write(policy)));
+    try {
+      assertThat(
+              user.samArgumentsOf(
+                  "iamend init >iamend.yaml && iamend deploy --config iamend.yaml --stack new --enable-writes"))
+          .anyMatch(word -> word.matches("WritablePrincipals=.*:role/\\*\\.new\\.example\\.org.*"))
+          .endsWith("RequiredBoundary=arn:aws:iam::*:policy/iamend-boundaries/*");
+      try (var jar =
+          FileSystems.newFileSystem(folder.resolve("sam-project/target/iamend-lambda.jar"))) {
+        assertThat(Files.readString(jar.getPath("iamend.yaml")))
+            .isEqualTo(Files.readString(folder.resolve("iamend.yaml")))
+            .contains("release: 1.30.", "stateStore: s3://state/clusters", Sandbox.USER);
+      }
+      Cli update = user.run("iamend deploy");
+      assertThat(update.out()).contains("+  - name: ask-first", "No parameter changes.");
+      assertThat(folder.resolve("sam-arguments")).content().doesNotContain("--parameter-overrides");
+      assertThat(user.run("iamend doctor --config iamend.yaml").out())
+          .containsPattern("role/masters.new.example.org +yes +no +\\d");
+
+      Files.writeString(folder.resolve("iamend.yaml"), "scopes: [");
+      assertThat(user.run("iamend deploy").status()).isEqualTo(2);
+      assertThat(user.samArgumentsOf("iamend deploy --config iamend.yaml --disable-writes"))
+          .endsWith("--no-confirm-changeset", "--parameter-overrides", "WritablePrincipals=\"\"");
+      assertThat(folder.resolve("sam-project/target")).doesNotExist();
+    } finally {
+      principals.iam().deleteRolePolicy(r -> r.roleName(role.name()).policyName(role.name()));
+      principals.iam().deleteRole(r -> r.roleName(role.name()));
+    }
   }
 
   @Test

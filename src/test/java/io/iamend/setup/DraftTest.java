@@ -57,7 +57,7 @@ class DraftTest {
 
   @Test
   void aClustersRolesShareOneEntryThatTheirPoliciesFillIn() {
-    cluster("prod.example.com", "--release 1.26.6 --feature amazon-vpc");
+    cluster("prod.example.com", "--release 1.34.3 --feature amazon-vpc");
     add(Fleet.principal(IAM + "role/application", Map.of(), NOTHING));
 
     Configuration configuration = checked();
@@ -65,7 +65,7 @@ class DraftTest {
     PrincipalEntry entry = configuration.principals().get(0);
     assertThat(configuration.principals()).hasSize(1);
     assertThat(entry.match()).isEqualTo(IAM + "role/*.prod.example.com");
-    assertThat(entry.release().minor()).isEqualTo(26);
+    assertThat(entry.release().minor()).isEqualTo(34);
     assertThat(entry.features()).containsExactly("amazon-vpc");
     assertThat(entry.bindings().get(Variable.STATE_STORE)).contains("state/clusters");
     assertThat(entry.bindings().get(Variable.DNS_ZONE)).contains("Z0123456789");
