@@ -20,8 +20,8 @@ class EscapingTest {
 
     for (String output :
         new String[] {
-          new TextReport(false).render(report),
-          MarkdownReport.render(report),
+          new TextReport(false).render(report, Detail.FINDINGS),
+          MarkdownReport.render(report, Detail.FINDINGS),
           HtmlReport.render(report)
         }) {
       assertThat(output).contains("\\u202e").doesNotContainPattern("[\\p{Cc}\\p{Cf}&&[^\\n]]");
@@ -30,7 +30,7 @@ class EscapingTest {
 
   @Test
   void inputCannotStartALineOfTheTextReport() {
-    String text = new TextReport(false).render(Samples.saying("x\nAUTO  forged"));
+    String text = new TextReport(false).render(Samples.saying("x\nAUTO  forged"), Detail.FINDINGS);
 
     assertThat(text).contains("forged");
     assertThat(text.lines()).noneMatch(line -> line.startsWith("AUTO"));
@@ -64,7 +64,8 @@ class EscapingTest {
   @Test
   void inputCannotAddAHeadingToMarkdown() {
     String outsideBlocks =
-        MarkdownReport.render(Samples.saying("x\n## forged")).replaceAll("(?s)```.*?```", "");
+        MarkdownReport.render(Samples.saying("x\n## forged"), Detail.FINDINGS)
+            .replaceAll("(?s)```.*?```", "");
 
     assertThat(outsideBlocks).contains("forged");
     assertThat(outsideBlocks.lines()).noneMatch(line -> line.startsWith("## forged"));

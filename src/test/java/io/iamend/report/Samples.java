@@ -4,7 +4,9 @@ import io.iamend.denial.Cause;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.Statement;
 import io.iamend.triage.Decision;
+import io.iamend.triage.DiagnosisCode;
 import io.iamend.triage.Finding;
+import io.iamend.triage.Incident;
 import io.iamend.triage.LastingFix;
 import io.iamend.triage.Patch;
 import io.iamend.triage.Verdict;
@@ -58,7 +60,29 @@ final class Samples {
     return new Report(
         Stream.concat(Stream.of(entry), strangers).toList(),
         new Report.Summary(9, 7, 1),
-        List.of(text));
+        List.of(text),
+        List.of(incident(entry.finding(), text)));
+  }
+
+  private static Incident incident(Finding finding, String text) {
+    Patch patch = patch(text, text);
+    var offer = new Incident.Offer(patch.document(), Verdict.APPROVAL, text);
+    return new Incident(
+        "inc-0",
+        text,
+        text,
+        text,
+        DiagnosisCode.OUTDATED_POLICY,
+        Verdict.APPROVAL,
+        text,
+        text,
+        List.of(text, "Less likely, " + text),
+        List.of(finding.id()),
+        offer,
+        offer,
+        List.of(new Incident.ListedPermission(text, text, true, true)),
+        new LastingFix(LastingFix.Kind.RERUN_TOOL, null, text, text, List.of()),
+        text);
   }
 
   static Report report(List<Finding> findings) {
