@@ -19,13 +19,14 @@ policies:
     use: main
     description: The recommended policy, which lets the autoscaler discover its groups
     files: [cluster-autoscaler/cloudprovider/aws/README.md]
-    with: ["autoscaling:DescribeTags|Recommended|IAM Policy"]
+    with: [autoscaling:SetDesiredCapacity]
+    without: [Minimal, Scaling a node group to 0]
   minimal:
     use: alternative
     description: The least that the autoscaler needs when its groups are listed by name
     files: [cluster-autoscaler/cloudprovider/aws/README.md]
     with: [autoscaling:SetDesiredCapacity]
-    without: ["autoscaling:DescribeTags|Recommended|IAM Policy"]
+    without: [autoscaling:DescribeTags, Recommended, IAM Policy]
   scale-from-zero:
     use: alternative
     description: Groups scale to and from no nodes, in the releases whose main policy did not allow it

@@ -6,6 +6,7 @@ import io.iamend.catalog.Permission.Provenance;
 import io.iamend.catalog.Phase;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Release;
+import io.iamend.config.Configuration;
 import io.iamend.policy.PolicyJson;
 import io.iamend.text.Json;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ final class Entries {
     List<String> facts = new ArrayList<>();
     Release since = profile.firstRelease(permission);
     Provenance provenance = permission.provenance();
-    facts.add(since == null ? "from the configuration" : "since " + since);
+    facts.add(since == null ? origin(provenance) : "since " + since);
     Release dropped = droppedIn(profile, permission);
     if (dropped != null) {
       facts.add("dropped in " + dropped);
@@ -35,6 +36,9 @@ final class Entries {
     }
     if (provenance.gap()) {
       facts.add("upstream gap");
+    }
+    if (provenance.optional()) {
+      facts.add("some clusters rightly lack it");
     }
     facts.add(permission.sensitive() ? "sensitive" : "may be automatic");
     List<String> lines = new ArrayList<>();
@@ -60,6 +64,7 @@ final class Entries {
     node.set("siblings", Json.array(permission.siblings()));
     return node.put("sensitive", permission.sensitive())
         .put("gap", provenance.gap())
+        .put("optional", provenance.optional())
         .put("since", Objects.toString(profile.firstRelease(permission), null))
         .put("droppedIn", Objects.toString(droppedIn(profile, permission), null))
         .put("why", permission.why())
@@ -78,6 +83,12 @@ final class Entries {
   private static @Nullable Release droppedIn(Profile profile, Permission permission) {
     Optional<Permission> next = successor(profile, permission);
     return next.isPresent() ? droppedIn(profile, next.get()) : permission.provenance().droppedIn();
+  }
+
+  private static String origin(Provenance provenance) {
+    return provenance.source().equals(Configuration.SOURCE)
+        ? "from the configuration"
+        : "from " + provenance.source();
   }
 
   private static List<String> phases(Permission permission) {

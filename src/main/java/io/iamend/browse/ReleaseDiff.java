@@ -16,15 +16,14 @@ import java.util.stream.Stream;
 public final class ReleaseDiff {
   private ReleaseDiff() {}
 
-  /** A grant whose limits change is dropped in one form and added in another. */
+  /** A permission whose limits change is dropped in one form and added in another. */
   public static Answer of(Profile profile, String from, String to) {
     NearestRelease first = NearestRelease.of(profile, from);
     NearestRelease second = NearestRelease.of(profile, to);
     Release before = first.release();
     Release after = second.release();
     if (profile.releases().isEmpty() || before == null || after == null) {
-      throw new InputException(
-          profile.name() + " comes from the configuration and has no releases");
+      throw new InputException(profile.name() + " has no releases to compare");
     }
     List<Permission> old = grantedIn(profile, before);
     List<Permission> current = grantedIn(profile, after);

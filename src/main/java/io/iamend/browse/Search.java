@@ -3,6 +3,7 @@ package io.iamend.browse;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.catalog.Catalog;
+import io.iamend.catalog.DeclaredRelease;
 import io.iamend.catalog.Feature;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
@@ -44,7 +45,7 @@ public final class Search {
     List<String> actions = terms.stream().filter(term -> !term.contains("/")).toList();
     if (release != null && names.isEmpty()) {
       throw new InputException(
-          "--release needs a profile, since kops and CAPA number releases apart");
+          "--release needs a profile, since each project numbers its own releases");
     }
     if (terms.isEmpty()) {
       search.overview();
@@ -72,16 +73,21 @@ public final class Search {
       if (nearest.notice() != null) {
         notices.add(nearest.notice());
       }
-      // A search for an action spans all releases, since a dropped grant explains an old policy.
+      // A search for an action spans all releases, since a dropped permission explains an old
+      // policy.
       Release shown = release == null && !actions.isEmpty() ? null : nearest.release();
+      DeclaredRelease declared =
+          shown == null
+              ? null
+              : DeclaredRelease.of(profile, release == null ? shown : Release.of(release));
       List<Permission> found =
           profile.permissions().stream()
               .filter(held -> actions.isEmpty() || actions.stream().anyMatch(matches(held)))
               .filter(
                   held ->
-                      shown == null
+                      declared == null
                           ? Entries.successor(profile, held).isEmpty()
-                          : held.provenance().includes(shown))
+                          : declared.includes(held))
               .toList();
       if (found.isEmpty() && !actions.isEmpty()) {
         continue;
@@ -125,7 +131,12 @@ public final class Search {
   private void describe(Profile profile) {
     lines.add("  " + profile.description());
     if (!profile.releases().isEmpty()) {
-      lines.add("  Known releases: " + String.join(", ", releases(profile)));
+      List<String> known = releases(profile);
+      lines.add(
+          known.size() == 1
+              ? "  Known release: " + known.get(0)
+              : "  Known releases: %d, from %s to %s"
+                  .formatted(known.size(), known.get(0), known.get(known.size() - 1)));
     }
     if (!profile.features().isEmpty()) {
       lines.addAll(List.of("", "Features"));
@@ -133,7 +144,9 @@ public final class Search {
     for (Feature feature : profile.features()) {
       String since = feature.defaultSince() == null ? "" : " since " + feature.defaultSince();
       String mark = feature.onByDefault() ? " (default" + since + ")" : "";
-      lines.add("  " + feature.name() + mark + ": " + feature.description());
+      List<String> off = profile.turnedOffBy(feature.name());
+      String replaces = off.isEmpty() ? "" : " (instead of " + String.join(", ", off) + ")";
+      lines.add("  " + feature.name() + mark + replaces + ": " + feature.description());
     }
     lines.addAll(List.of("", "Permissions"));
   }

@@ -1,4 +1,4 @@
-/** Lists, searches and compares the catalog's entries, for {@code iamend catalog}. */
+/** CLI: Lists, searches and compares the catalog's entries, for {@code iamend catalog}. */
 @NullMarked
 package io.iamend.browse;
 

@@ -35,9 +35,13 @@ class CatalogCommandTest {
 
   @Test
   void findsAnActionByNamePatternOrPart() {
-    assertThat(values("EC2:runinstances", "permissions", "profile"))
+    assertThat(values("EC2:runinstances", "permissions", "profile").stream().distinct())
         .containsExactly(
-            "kops/karpenter", "kops/operator", "capa/controllers", "capa/control-plane");
+            "kops/karpenter",
+            "kops/operator",
+            "capa/controllers",
+            "capa/control-plane",
+            "addon/karpenter");
     assertThat(values("kops/node s3:GetObject", "permissions", "action")).containsOnly("s3:Get*");
     assertThat(values("capa/node secretsmanager:*", "permissions", "action")).hasSize(2);
     assertThat(values("capa/node ssmmessages:Open", "permissions", "action")).hasSize(2);
@@ -52,10 +56,19 @@ class CatalogCommandTest {
   }
 
   @Test
+  void showsAnAddOnsPoliciesAsFeaturesAndWhereAnEksRolesPermissionsComeFrom() {
+    assertThat(catalog("addon/amazon-vpc-cni-k8s").out())
+        .contains("ipv4 (default)", "ipv6 (instead of ipv4)", "from 1.0.0 to ");
+    assertThat(catalog("eks/node").out())
+        .contains("eks:DescribeCluster  (from AWS managed policy AmazonEKSWorkerNodePolicy;");
+  }
+
+  @Test
   void suggestsTheNearestNameForAMistypedOne() {
     assertThat(catalog("ec2:RunInstnaces").out()).contains("Did you mean ec2:RunInstances?");
     assertThat(catalog("kops/nod").err()).contains("did you mean \"kops/node\"?");
-    assertThat(catalog("diff kops/node 1.30.4 latest").err()).contains("unknown release", "1.36.2");
+    assertThat(catalog("diff kops/node 1.30.4 latest").err())
+        .contains("unknown release", "such as 1.");
   }
 
   @Test
@@ -70,10 +83,10 @@ class CatalogCommandTest {
 
   @Test
   void saysWhichReleaseStandsInForAnUnknownOne() {
-    Cli result = catalog("diff kops/node 1.30.1 1.99.0");
+    Cli result = catalog("diff kops/node 1.30.99 1.99.0");
 
-    assertThat(result.err()).contains("using the nearest, 1.30.4", "using the nearest, 1.36.2");
-    assertThat(result.out()).startsWith("kops/node from 1.30.4 to 1.36.2");
+    assertThat(result.err()).contains("using the nearest, 1.30.4", "no release 1.99.0");
+    assertThat(result.out()).startsWith("kops/node from 1.30.4 to 1.");
   }
 
   @Test

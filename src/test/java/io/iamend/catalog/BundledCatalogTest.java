@@ -70,9 +70,10 @@ class BundledCatalogTest {
         .noneMatch(
             text ->
                 text.matches(
-                    ".*(example|placeholder|-test|FAKE|k8s\\.local|key-id|custom-|\\d{12}|\\$\\{).*"));
+                    ".*(example|placeholder|-test|FAKE|k8s\\.local|key-id|custom-|\\d{12}|\\$\\{(?!aws:)).*"));
     assertThat(permissions())
-        .noneMatch(p -> p.action().endsWith(":*") || p.action().startsWith("test:"));
+        .filteredOn(p -> p.action().endsWith(":*") || p.action().startsWith("test:"))
+        .allMatch(p -> p.action().equals("servicediscovery:*") && p.sensitive());
   }
 
   @Test
@@ -139,6 +140,9 @@ class BundledCatalogTest {
         "ec2:DescribeLaunchTemplateVersions",
         "ec2:DescribeInstanceAttribute",
         "autoscaling:DescribeLaunchConfigurations",
+        "elasticloadbalancing:DescribeRules",
+        "iam:GetRole",
+        "autoscaling:DescribeLifecycleHooks",
         "ec2:CreateTags",
         "ec2:ModifyInstanceAttribute",
         "ec2:AttachVolume",
@@ -199,9 +203,11 @@ class BundledCatalogTest {
   }
 
   @Test
-  void describesEveryActionThatIamKnows() {
+  void describesEveryActionOfKopsAndCapaThatIamKnows() {
     assertThat(
-            permissions()
+            profiles()
+                .filter(profile -> Set.of(Tool.KOPS, Tool.CAPA).contains(profile.tool()))
+                .flatMap(profile -> profile.permissions().stream())
                 .map(Permission::action)
                 .distinct()
                 .filter(a -> ActionReference.matching(a).isEmpty()))

@@ -57,6 +57,11 @@ class RecognizerTest {
     "acme-control-plane" + CAPA + ", capa/control-plane,",
     "nodes.dev" + CAPA + ", capa/node,",
     "control-plane-team-nodes" + CAPA + ", capa/node,",
+    "eks-controlplane" + CAPA + ", eks/cluster,",
+    "eks-nodegroup" + CAPA + ", eks/node,",
+    "prod-iam-service-role, eks/cluster,",
+    "prod-pool_nodegroup-iam-service-role, eks/node,",
+    "prod-web_fargate, eks/fargate,",
     "controllers.acme.example.org, capa/controllers,",
     "bootstrapper" + CAPA + ", capa/controllers,"
   })
@@ -78,9 +83,7 @@ class RecognizerTest {
         "controllers",
         "app.default.sa.prod.example.org",
         "karpenter.default.sa.prod.example.org",
-        "nodes.default.sa.prod.example.org",
-        "eks-controlplane" + CAPA,
-        "eks-nodegroup" + CAPA
+        "nodes.default.sa.prod.example.org"
       })
   void leavesAStrangerUnrecognised(String name) {
     assertThat(byName(name)).isEmpty();

@@ -129,6 +129,7 @@ class UpstreamAgreementTest {
     Profile controllers = CATALOG.profile("capa/controllers");
     List<String> gaps = new ArrayList<>(Json.strings(calls.path("gaps")));
     gaps.addAll(Json.strings(calls.path("resourceGaps")));
+    gaps.add("iam:CreateServiceLinkedRole"); // Fargate's role, which that analysis missed.
     assertThat(controllers.permissions().stream().filter(p -> p.provenance().gap()))
         .allMatch(Permission::sensitive)
         .map(Permission::action)

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Finds an add-on's policy in a JSON file, a Markdown page or a CloudFormation template. */
 final class PublishedPolicy {
@@ -27,7 +26,7 @@ final class PublishedPolicy {
           .build();
 
   private static final Pattern HEADING_OR_CODE =
-      Pattern.compile("(?m)^(#+ .*)$|^[ \\t]*```.*\\R((?s:.*?))^[ \\t]*```");
+      Pattern.compile("(?m)^(#+ .*)$|^[ \\t]*(?:```.*\\R|<pre>)((?s:.*?))(?:^[ \\t]*```|</pre>)");
 
   private PublishedPolicy() {}
 
@@ -47,9 +46,10 @@ final class PublishedPolicy {
         : Optional.of(PolicyJson.read(Json.object().set("Statement", statements)));
   }
 
-  /** The first code block that holds permissions and that fits, together with its heading. */
+  /** The longest code block that holds permissions and that fits, together with its heading. */
   private static List<JsonNode> inPage(Policy policy, String text) {
     String heading = "";
+    String longest = "";
     Matcher next = HEADING_OR_CODE.matcher(text);
     while (next.find()) {
       String code = next.group(2);
@@ -57,11 +57,12 @@ final class PublishedPolicy {
         heading = next.group(1);
       } else if (code.contains("\"Action\"")
           && code.contains("\"Resource\"")
+          && code.length() > longest.length()
           && fits(policy, heading + "\n" + code)) {
-        return List.of(parse(code));
+        longest = code;
       }
     }
-    return List.of();
+    return longest.isEmpty() ? List.of() : List.of(parse(longest));
   }
 
   /** Every policy resource whose logical id fits, since a large policy is split into several. */
@@ -78,13 +79,8 @@ final class PublishedPolicy {
   }
 
   private static boolean fits(Policy policy, String text) {
-    return policy.with().stream().allMatch(words -> holds(text, words))
-        && policy.without().stream().noneMatch(words -> holds(text, words));
-  }
-
-  /** A bar separates alternatives. */
-  private static boolean holds(String text, String words) {
-    return Stream.of(words.split("\\|", -1)).anyMatch(text::contains);
+    return policy.with().stream().allMatch(text::contains)
+        && policy.without().stream().noneMatch(text::contains);
   }
 
   // A block may hold a document, or one or more statements with no document around them.

@@ -1,4 +1,7 @@
-/** The maintainer's tool that turns upstream's test fixtures and our overlay into the catalog. */
+/**
+ * CLI: writes the catalog's files from upstream's repositories and from src/main/catalog. Only
+ * scripts/import-catalog runs it, so the catalog never changes at run time.
+ */
 @NullMarked
 package io.iamend.catalog.importer;
 

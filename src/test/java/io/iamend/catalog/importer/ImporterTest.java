@@ -7,7 +7,6 @@ import io.iamend.catalog.CatalogFiles;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Release;
-import io.iamend.testing.Shared;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,19 +22,56 @@ class ImporterTest {
   @TempDir Path catalog;
   @TempDir Path checkouts;
 
-  // Importing replaces all that the catalog says of a release, so a stale entry would show.
+  // A change to a reason, a feature or the allow-list that was never imported would show here.
   @Test
-  void importingTheReferenceReleasesAgainChangesNoCommittedFile() throws IOException {
-    Path upstream = Shared.path("upstream");
+  void importingNothingChangesNoCommittedFile() throws IOException {
     try (Stream<Path> files = Files.walk(COMMITTED)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         write(catalog.resolve(COMMITTED.relativize(file)), Files.readString(file));
       }
     }
-    var importer = new Importer(OVERLAY, catalog);
-    importer.addCollection(upstream);
 
-    assertThat(importer.write()).isEmpty();
+    assertThat(new Importer(OVERLAY, catalog).write()).isEmpty();
+  }
+
+  @Test
+  void readsOnlyTheFinalTagsThatAreNew() throws IOException {
+    var kops = TaggedRepository.create(checkouts, "kubernetes/kops");
+    String file = KopsFixtures.SCENARIOS + "/minimal/data/aws_iam_role_policy_bastions.a_policy";
+    kops.release("v1.50.0", file, allow("ec2:DescribeRegions", "*"));
+    var first = new Importer(OVERLAY, catalog);
+    first.addTags(checkouts, false);
+    first.write();
+    kops.release("v1.50.1", file, allow("ec2:DescribeVpcs", "*"));
+    kops.release("v1.51.0-alpha.1", file, allow("ec2:DeleteVpc", "*"));
+    var second = new Importer(OVERLAY, catalog);
+
+    assertThat(second.addTags(checkouts, false)).containsExactly("kubernetes/kops 1.50.1");
+    second.write();
+    assertThat(profile("kops/bastion").releases())
+        .containsExactly(Release.of("1.50.0"), Release.of("1.50.1"));
+  }
+
+  @Test
+  void refusesACheckoutOfAnAlpha() {
+    assertThatThrownBy(() -> importRole("1.51.0-alpha.1", "nodes", allow("ec2:DescribeVpcs", "*")))
+        .hasMessageContaining("not a final release");
+  }
+
+  @Test
+  void keepsAsADefaultWhatTheDefaultScenarioHasAndAnotherLacks() throws IOException {
+    writeFixture("1.50.0", "minimal-dns-none", "nodes", allow("ec2:DescribeRegions", "*"));
+    importRole(
+        "1.50.0",
+        "nodes",
+        allow("s3:ListBucket", "arn:aws:s3:::placeholder-read-bucket")
+            .replace(
+                "[",
+                "[{\"Effect\":\"Allow\",\"Action\":\"ec2:DescribeRegions\",\"Resource\":\"*\"},"));
+
+    assertThat(profile("kops/node").forms("s3:ListBucket"))
+        .singleElement()
+        .matches(form -> form.features().isEmpty() && form.provenance().optional());
   }
 
   @Test
