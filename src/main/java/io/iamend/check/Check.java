@@ -51,9 +51,9 @@ public final class Check {
     needs = withoutDnsForGossip(wanted);
     Baseline baseline = needs.baseline();
     var comparison = new Comparison(baseline, stated, holdings.policies(), holdings.principal());
-    List<Permission> essential = needs.essential();
+    List<Permission> required = baseline.required();
     missing =
-        comparison.shortfalls(essential).stream()
+        comparison.shortfalls(required).stream()
             .filter(one -> !boundaryOnly || one.kind() == Shortfall.Kind.OUTSIDE_BOUNDARY)
             .sorted(Comparator.comparing(shortfall -> shortfall.permission().action()))
             .toList();
@@ -64,7 +64,7 @@ public final class Check {
     if (!boundaryOnly) {
       buildPatch(comparison);
       PrincipalPolicies own = holdings.policies().withoutIamendGrants();
-      noteGrants(new Comparison(baseline, stated, own, principal()).shortfalls(essential).size());
+      noteGrants(new Comparison(baseline, stated, own, principal()).shortfalls(required).size());
     }
   }
 

@@ -86,6 +86,14 @@ public record Baseline(
     return kept;
   }
 
+  /** The essential permissions, without those that some clusters of the release rightly lack. */
+  public List<Permission> required() {
+    // The optional ones go first, because they can make a narrower, required one look redundant.
+    List<Permission> always =
+        permissions.stream().filter(one -> !one.provenance().optional()).toList();
+    return new Baseline(profile, release, features, bindings, always, gaps).essential();
+  }
+
   Baseline tightened() {
     var limits = new Limits(bindings, null);
     List<Permission> tight =

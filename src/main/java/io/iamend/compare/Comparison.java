@@ -1,7 +1,9 @@
 package io.iamend.compare;
 
 import io.iamend.catalog.Bindings;
+import io.iamend.catalog.ManagedPolicy;
 import io.iamend.catalog.Permission;
+import io.iamend.catalog.Profile;
 import io.iamend.catalog.Release;
 import io.iamend.catalog.Variable;
 import io.iamend.compare.Shortfall.Kind;
@@ -166,12 +168,26 @@ public final class Comparison {
       }
     }
     List<Excess> excess = new ArrayList<>();
+    List<String> upstreams = attachedByUpstream();
     for (NamedPolicy policy : held.identity()) {
+      if (policy.origin() == NamedPolicy.Origin.ATTACHED && upstreams.contains(policy.name())) {
+        continue;
+      }
       policy.document().statements().stream()
           .filter(statement -> statement.effect() == Effect.ALLOW)
           .forEach(statement -> excess.addAll(excessOf(statement, policy.name(), justified)));
     }
     return excess.stream().distinct().toList();
+  }
+
+  /** The AWS managed policies that upstream itself attaches, which are therefore no excess. */
+  private List<String> attachedByUpstream() {
+    Profile profile = baseline.profile();
+    // CAPA's eks is a feature of the controllers alone, though it attaches policies to the nodes.
+    List<String> features = Stream.concat(baseline.features().stream(), Stream.of("eks")).toList();
+    return profile.tool().facts().managedPolicies(profile.name(), features).stream()
+        .map(ManagedPolicy::name)
+        .toList();
   }
 
   private List<Excess> excessOf(Statement statement, String policy, List<Statement> justified) {

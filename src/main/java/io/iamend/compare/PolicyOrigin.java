@@ -84,7 +84,7 @@ public final class PolicyOrigin {
     if (fit == null) {
       return List.of();
     }
-    List<String> defaults = profile.defaultFeatures(fit.release());
+    List<String> defaults = profile.defaultFeatures(best.get(0).release());
     List<String> declared = new ArrayList<>(fit.features());
     declared.removeAll(defaults);
     List<String> off = new ArrayList<>(fit.absentDefaults());

@@ -126,7 +126,7 @@ final class ReleaseFitter {
         }
         if (held.get(i)) {
           newlyExplained.or(explains.get(i));
-        } else {
+        } else if (!permissions.get(i).provenance().optional()) {
           newlyMissing++;
         }
       }

@@ -48,7 +48,7 @@ public final class RoleComparison {
     Baseline loose = Baseline.of(profile, release, on, values);
     Baseline baseline = entry != null && entry.tight() ? loose.tightened() : loose;
     this.comparison = new Comparison(baseline, known, policies.withoutIamendGrants(), principal);
-    this.missing = comparison.shortfalls(baseline.essential());
+    this.missing = comparison.shortfalls(baseline.required());
   }
 
   /**

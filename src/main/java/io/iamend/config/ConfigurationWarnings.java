@@ -1,7 +1,6 @@
 package io.iamend.config;
 
 import io.iamend.catalog.ActionReference;
-import io.iamend.catalog.Catalog;
 import io.iamend.catalog.Permission;
 import io.iamend.policy.Glob;
 import io.iamend.policy.PrincipalArn;
@@ -10,6 +9,7 @@ import io.iamend.text.Spelling;
 import io.iamend.text.TextFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,17 +25,10 @@ public final class ConfigurationWarnings {
   private record Warning(String list, int index, String text) {}
 
   private final Configuration config;
-  private final List<Permission> permissions;
   private final List<Warning> found = new ArrayList<>();
 
   private ConfigurationWarnings(Configuration config) {
     this.config = config;
-    Catalog catalog = config.catalog();
-    this.permissions =
-        catalog.profileNames().stream()
-            .filter(name -> !config.scopes().isEmpty())
-            .flatMap(name -> catalog.profile(name).permissions().stream())
-            .toList();
   }
 
   public static List<String> of(Configuration config) {
@@ -85,7 +78,7 @@ public final class ConfigurationWarnings {
   }
 
   private void checkActionsExist(int index) {
-    List<String> known = permissions.stream().map(Permission::action).distinct().toList();
+    Collection<String> known = config.catalog().actions();
     for (String action : config.scopes().get(index).actions()) {
       if (known.stream().noneMatch(own -> Glob.overlapsAction(action, own))) {
         String fix =
@@ -124,7 +117,8 @@ public final class ConfigurationWarnings {
       warn(index, "nothing is automatic until `principals` lists it");
     }
     List<String> writes =
-        permissions.stream()
+        config.catalog().profileNames().stream()
+            .flatMap(name -> config.catalog().profile(name).permissions().stream())
             .filter(one -> !one.sensitive() && one.resources().contains("*"))
             .sorted(Comparator.comparing(one -> !one.conditions().isEmpty()))
             .map(Permission::action)

@@ -12,6 +12,7 @@ import io.iamend.policy.Condition;
 import io.iamend.text.Coded;
 import io.iamend.text.Spelling;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,27 @@ record OwnProfiles(Catalog bundled, Map<String, Profile> own) implements Catalog
   @Override
   public Optional<Profile> find(String name) {
     return Optional.ofNullable(own.get(name)).or(() -> bundled.find(name));
+  }
+
+  // These three ask the bundled catalog, which answers without reading its profiles.
+  @Override
+  public List<String> featureNames(String profile) {
+    Profile changed = own.get(profile);
+    return changed == null ? bundled.featureNames(profile) : changed.featureNames();
+  }
+
+  @Override
+  public Collection<String> actions() {
+    Stream<String> added =
+        own.values().stream().flatMap(one -> one.permissions().stream()).map(Permission::action);
+    return Stream.concat(bundled.actions().stream(), added).distinct().toList();
+  }
+
+  @Override
+  public List<String> holders(String action) {
+    Stream<String> added =
+        own.values().stream().filter(one -> !one.forms(action).isEmpty()).map(Profile::name);
+    return Stream.concat(bundled.holders(action).stream(), added).distinct().toList();
   }
 
   private static Profile read(Setting setting, Catalog bundled) {

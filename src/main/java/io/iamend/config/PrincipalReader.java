@@ -2,7 +2,6 @@ package io.iamend.config;
 
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Catalog;
-import io.iamend.catalog.Profile;
 import io.iamend.catalog.Release;
 import io.iamend.catalog.Variable;
 import io.iamend.text.Coded;
@@ -55,10 +54,10 @@ final class PrincipalReader {
                     "managedBy"),
                 DECLARABLE.stream().map(PrincipalEntry::keyFor))
             .toArray(String[]::new));
-    Optional<Profile> profile = entry.optional("profile").map(name -> name.as(catalog::profile));
+    Optional<String> profile = entry.optional("profile").map(this::profile);
     return new PrincipalEntry(
         Patterns.principal(entry.required("match")),
-        profile.map(Profile::name).orElse(null),
+        profile.orElse(null),
         entry.optional("release").map(release -> release.as(Release::of)).orElse(null),
         entry.optional("features").isEmpty()
             ? null
@@ -91,25 +90,30 @@ final class PrincipalReader {
   }
 
   // A cluster's features are often copied to each of its roles, so any profile's name is accepted.
-  private String feature(Setting setting, Optional<Profile> profile) {
+  private String feature(Setting setting, Optional<String> profile) {
     String name = setting.text().replaceFirst("^" + PrincipalEntry.FEATURE_OFF, "");
-    if (Stream.concat(profile.stream(), everyProfile())
-        .anyMatch(candidate -> candidate.featureNames().contains(name))) {
+    List<String> known = featuresOf(catalog.profileNames());
+    if (known.contains(name)) {
       return setting.text();
     }
-    List<String> valid =
-        profile
-            .map(Stream::of)
-            .orElseGet(this::everyProfile)
-            .flatMap(candidate -> candidate.featureNames().stream())
-            .distinct()
-            .sorted()
-            .toList();
-    throw setting.error(Spelling.unknown("feature", name, valid));
+    throw setting.error(
+        Spelling.unknown(
+            "feature", name, profile.map(List::of).map(this::featuresOf).orElse(known)));
   }
 
-  private Stream<Profile> everyProfile() {
-    return catalog.profileNames().stream().map(catalog::profile);
+  private List<String> featuresOf(List<String> profiles) {
+    return profiles.stream()
+        .flatMap(name -> catalog.featureNames(name).stream())
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  private String profile(Setting setting) {
+    if (!catalog.profileNames().contains(setting.text())) {
+      throw setting.error(Spelling.unknown("profile", setting.text(), catalog.profileNames()));
+    }
+    return setting.text();
   }
 
   private PrincipalEntry.SourceFile source(Setting source) {

@@ -10,6 +10,7 @@ import io.iamend.policy.Arn;
 import io.iamend.policy.Statement;
 import io.iamend.text.InputException;
 import io.iamend.text.Internal;
+import io.iamend.text.Sentences;
 import io.iamend.text.Spelling;
 import io.iamend.tight.Limits;
 import io.iamend.tight.Tightener;
@@ -120,7 +121,7 @@ public record Needs(
                   && roles.stream().anyMatch(needs -> needs.features.contains("route53"))
               ? " (a cluster without Route 53 takes --without route53)"
               : "";
-      throw new InputException(subject + " needs " + Prose.list(flags) + hint);
+      throw new InputException(subject + " needs " + Sentences.list(flags) + hint);
     }
   }
 

@@ -115,9 +115,25 @@ final class CurrentPolicies {
                 held.policy(),
                 failed.isEmpty() ? "probably failed" : "failed",
                 Refusals.list(suspects.stream().map(Condition::toString))),
-        "Make the request or the resource meet the condition, for instance by restoring a tag."
-            + " iamend never removes a condition; `iamend check` shows whether upstream's differs.",
+        howToMeet(suspects),
         suspects);
+  }
+
+  private String howToMeet(List<Condition> suspects) {
+    var commands = new TagCommands(request.action(), request.resource());
+    for (Condition test : suspects) {
+      String[] keyAndTag = test.key().split("(?i)ResourceTag/", 2);
+      boolean anyValue = test.operator().equals("Null") && test.values().contains("false");
+      if (keyAndTag.length == 2 && (anyValue || test.operator().matches("String(Equals|Like).*"))) {
+        String value = anyValue || test.values().isEmpty() ? "VALUE" : test.values().get(0);
+        return "`%s` shows the resource's tags. If it is the cluster's own, tag it: `%s`."
+            .formatted(
+                commands.show(),
+                commands.set(keyAndTag[1], value.matches(".*[*?$].*") ? "VALUE" : value));
+      }
+    }
+    return "Make the request meet the condition. iamend never removes one; `iamend check` shows"
+        + " whether upstream's differs.";
   }
 
   private List<Condition> conditionsThatAre(Truth truth, Held held) {

@@ -159,13 +159,16 @@ record IncidentAdvice(
         series(newest).equals(series(release)) ? Release::toString : IncidentAdvice::series;
     Profile profile = standing.principal().profile();
     String title = profile.tool().facts().title(profile.name());
-    String policy =
+    String unchanged =
         shown.apply(oldest).equals(shown.apply(newest))
-            ? "%s %s's policy".formatted(title, shown.apply(newest))
-            : "the policy of %s %s to %s"
-                .formatted(title, shown.apply(oldest), shown.apply(newest));
-    return "holds %s, and the cluster is on %s"
-        .formatted(policy, shown.apply(comparison.release().orElse(release)));
+            ? ""
+            : " (the same up to " + shown.apply(newest) + ")";
+    return "holds %s %s's policy%s, and the cluster is on %s"
+        .formatted(
+            title,
+            shown.apply(oldest),
+            unchanged,
+            shown.apply(comparison.release().orElse(release)));
   }
 
   private static String releaseName(ReleaseStanding standing) {

@@ -89,7 +89,7 @@ record PatchAdvice(
     List<Permission> own =
         draft.permissions().stream().filter(form -> form.grants(action)).toList();
     String feature =
-        own.stream().anyMatch(form -> form.features().isEmpty())
+        own.stream().anyMatch(form -> form.comesWith(principal.profile().defaultFeatures()))
             ? ""
             : " for " + Refusals.list(own.stream().flatMap(form -> form.features().stream()));
     return "%s needs %s%s. %s is the earliest release known to have it.%s"

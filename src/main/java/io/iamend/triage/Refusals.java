@@ -10,48 +10,50 @@ import io.iamend.policy.PrincipalArn;
 import io.iamend.text.Shell;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The wording for denials that the catalog does not support, or whose caller it does not know. */
 final class Refusals {
   private static final int LISTED = 6;
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{([a-z-]+)}}");
 
   private Refusals() {}
 
   static Refusal actionNotInProfile(
       RecognisedPrincipal principal, String action, List<String> holders) {
     String profile = principal.profile().name();
-    boolean onInstance =
-        List.of("node", "control-plane", "apiserver").stream().anyMatch(profile::endsWith);
-    String next =
-        onInstance
-            ? "The usual cause is a pod that fell back from its service-account role to the"
-                + " instance's role. Find the pod and fix its service account. If no workload"
-                + " explains the call, treat it as a security incident."
-            : "Find what made the call. If it is a need of yours, add it under `profiles` in the"
-                + " configuration; if nothing explains it, treat it as a security incident.";
     return new Refusal(
         Verdict.UNEXPECTED,
         Reason.ACTION_NOT_IN_PROFILE,
         "No known release gives %s %s. %s".formatted(profile, action, whoHolds(holders)),
-        next);
+        "Find what made the call.");
   }
 
   static Refusal resourceNotInProfile(
       RecognisedPrincipal principal, String action, List<Permission> forms, PatchVariables values) {
-    Stream<String> resources =
+    Release release = principal.releaseFor(action);
+    List<Permission> current =
         forms.stream()
-            .sorted(Comparator.comparing(form -> form.provenance().droppedIn() != null))
-            .flatMap(form -> form.partlyBound(values.trusted()).resources().stream());
+            .filter(
+                form ->
+                    release == null
+                        ? form.provenance().droppedIn() == null
+                        : form.provenance().includes(release))
+            .toList();
+    Stream<String> resources =
+        (current.isEmpty() ? forms : current)
+            .stream()
+                .flatMap(form -> form.partlyBound(values.trusted()).resources().stream())
+                .map(Refusals::withoutPlaceholders);
     return new Refusal(
         Verdict.UNEXPECTED,
         Reason.RESOURCE_NOT_IN_PROFILE,
         "%s holds %s, but not on this resource. It is limited to %s."
             .formatted(principal.profile().name(), action, list(resources)),
-        "Find what asked for this resource: often a pod that uses the instance's role. If the"
-            + " resource is the cluster's own, check the principal's `cluster` and `stateStore` in"
-            + " the configuration; if nothing explains it, treat it as a security incident.");
+        "Find what asked for this resource.");
   }
 
   static Refusal outsideConditions(
@@ -59,7 +61,7 @@ final class Refusals {
     Stream<String> conditions =
         forms.stream()
             .flatMap(form -> form.partlyBound(values.all()).conditions().stream())
-            .map(Object::toString);
+            .map(condition -> withoutPlaceholders(condition.toString()));
     return new Refusal(
         Verdict.UNEXPECTED,
         Reason.OUTSIDE_CONDITIONS,
@@ -91,7 +93,7 @@ final class Refusals {
     return new Refusal(
         Verdict.UNEXPECTED,
         Reason.DROPPED_BY_RELEASE,
-        "Upstream took this grant of %s from %s by %s, and the principal is declared at %s."
+        "Upstream took %s from %s by %s, and the principal is declared at %s."
             .formatted(action, principal.profile().name(), droppedIn, principal.release()),
         "Find what made the call: perhaps a component left from before the upgrade. If the cluster"
             + " runs an older release, correct `release` in the configuration.");
@@ -114,10 +116,10 @@ final class Refusals {
     return new Refusal(
         Verdict.UNKNOWN_PRINCIPAL,
         Reason.UNRECOGNISED_PRINCIPAL,
-        "Nothing marks this %s as one of kops's or CAPA's. %s"
+        "Nothing marks this %s as a cluster's or an add-on's. %s"
             .formatted(arn.kind().code(), whoHolds(holders)),
         holders.isEmpty()
-            ? "It is not a cluster's need, so take it to whoever owns the principal."
+            ? "If the need is real, whoever owns the principal must grant it."
             : "If it is one of those, list it under `principals` in the configuration, or run"
                 + " `iamend explain` again with `--as %s`.".formatted(Shell.quote(holders.get(0))));
   }
@@ -150,6 +152,13 @@ final class Refusals {
         Reason.ACTION_UNKNOWN,
         "The text shows a denial, but not which action was denied.",
         "To find out: " + Lookups.best(denial));
+  }
+
+  /** Shows a value that is not known as CLUSTER, where the catalog has its placeholder. */
+  private static String withoutPlaceholders(String text) {
+    return PLACEHOLDER
+        .matcher(text)
+        .replaceAll(name -> name.group(1).toUpperCase(Locale.ROOT).replace('-', '_'));
   }
 
   private static String whoHolds(List<String> holders) {

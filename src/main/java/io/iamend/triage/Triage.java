@@ -259,6 +259,8 @@ public final class Triage {
   }
 
   private List<String> holders() {
-    return action == null ? List.of() : config.catalog().holders(action);
+    return action == null
+        ? List.of()
+        : LikelyProfiles.ranked(config.catalog().holders(action), denial);
   }
 }

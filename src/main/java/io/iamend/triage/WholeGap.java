@@ -25,10 +25,11 @@ import org.jspecify.annotations.Nullable;
  * that nothing trusted gives. It is empty when the policies were not read, the release is not
  * known, or the evidence about the principal disagrees.
  *
+ * @param statements the permissions with their values filled in
  * @param notes what was left out and why, and what the patch cannot mend
  */
-record WholeGap(List<Permission> permissions, Bindings values, List<String> notes) {
-  static final WholeGap NONE = new WholeGap(List.of(), Bindings.NONE, List.of());
+record WholeGap(List<Permission> permissions, List<Statement> statements, List<String> notes) {
+  static final WholeGap NONE = new WholeGap(List.of(), List.of(), List.of());
 
   static WholeGap of(ReleaseStanding standing) {
     RoleComparison comparison = standing.comparison();
@@ -41,7 +42,7 @@ record WholeGap(List<Permission> permissions, Bindings values, List<String> note
       return NONE;
     }
     Bindings values = comparison.baseline().bindings();
-    List<Permission> offered = new ArrayList<>();
+    List<Shortfall> offered = new ArrayList<>();
     List<String> limited = new ArrayList<>();
     List<String> bounded = new ArrayList<>();
     List<Variable> unknown = new ArrayList<>();
@@ -58,23 +59,22 @@ record WholeGap(List<Permission> permissions, Bindings values, List<String> note
       } else if (!permission.unbound(values).isEmpty()) {
         unknown.addAll(permission.unbound(values));
       } else {
-        offered.add(permission);
+        offered.add(shortfall);
         if (shortfall.kind() == Shortfall.Kind.OUTSIDE_BOUNDARY) {
           bounded.add(permission.action());
         }
       }
     }
-    return new WholeGap(offered, values, notes(limited, bounded, unknown));
-  }
-
-  List<Statement> statements() {
-    return permissions.stream().map(permission -> permission.bind(values)).toList();
+    return new WholeGap(
+        offered.stream().map(Shortfall::permission).toList(),
+        offered.stream().map(Shortfall::needed).toList(),
+        notes(limited, bounded, unknown));
   }
 
   /** The gap's statements that name the action on the resource, where that is known. */
   List<Statement> statementsFor(String action, @Nullable String resource) {
     var request = new Request(action, resource, RequestContext.UNKNOWN);
-    return statements().stream()
+    return statements.stream()
         .filter(statement -> Evaluator.matchesTarget(statement, request) != Truth.NO)
         .toList();
   }

@@ -22,6 +22,11 @@ import org.junit.jupiter.api.Test;
 /** Whatever an event says and whatever a scope allows, a patch stays inside the catalog. */
 class NeverWiderPropertyTest {
   private static final int ROUNDS = 6_000;
+  private static final List<Profile> PROFILES =
+      CATALOG.profileNames().stream()
+          .map(CATALOG::profile)
+          .filter(one -> !one.permissions().isEmpty())
+          .toList();
   private static final List<String> HOSTILE =
       List.of(
           "*",
@@ -56,7 +61,7 @@ class NeverWiderPropertyTest {
     Map<Verdict, Integer> seen = new EnumMap<>(Verdict.class);
     for (int seed = 0; seed < ROUNDS; seed++) {
       var random = new Random(seed * 7_919L);
-      Profile profile = CATALOG.profile(pick(random, CATALOG.profileNames()));
+      Profile profile = pick(random, PROFILES);
       boolean declared = random.nextBoolean();
       Decision decision = scenario(random, profile, declared).decide();
       seen.merge(decision.verdict(), 1, Integer::sum);
@@ -108,8 +113,7 @@ class NeverWiderPropertyTest {
   }
 
   private static Scenario scenario(Random random, Profile profile, boolean declared) {
-    Profile source =
-        random.nextInt(5) > 0 ? profile : CATALOG.profile(pick(random, CATALOG.profileNames()));
+    Profile source = random.nextInt(5) > 0 ? profile : pick(random, PROFILES);
     Permission wanted = pick(random, source.permissions());
     String resource =
         pick(random, wanted.partlyBound(DECLARED.orElse(source.defaults())).resources())
@@ -130,7 +134,9 @@ class NeverWiderPropertyTest {
                 declared ? "dnsZone: Z0PROD" : "",
                 declared ? "region: us-east-2" : "",
                 declared && random.nextBoolean() ? "tight: true" : "",
-                random.nextBoolean() ? "release: " + pick(random, profile.releases()) : "",
+                random.nextBoolean() && !profile.releases().isEmpty()
+                    ? "release: " + pick(random, profile.releases())
+                    : "",
                 random.nextBoolean() ? "features: " + profile.featureNames() : "")
             .underAutoScope();
     return random.nextBoolean() ? scenario.iamRead() : scenario;

@@ -1,0 +1,2 @@
+findings:
+  - {verdict: unexpected, reason: feature-not-enabled, patch: null}

@@ -1,0 +1,11 @@
+findings:
+  - verdict: auto
+    diagnoses: [missing-permission]
+    notes: []
+    upstream: {since: 2.7.0}
+incidents:
+  - diagnosis: missing-permission
+    summary: deployer was denied ...SetSecurityGroups, which upstream grants from CAPA v2.7.0 on, and CAPA v2.6.1 does not.
+    patch:
+      Statement:
+        - {Action: ["elasticloadbalancing:SetSecurityGroups"], Resource: ["*"]}

@@ -1,0 +1,2 @@
+findings:
+  - {verdict: approval, reason: scope-requires-approval, scope: images}

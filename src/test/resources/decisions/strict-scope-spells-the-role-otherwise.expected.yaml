@@ -1,0 +1,2 @@
+findings:
+  - {verdict: approval, scope: strict}

@@ -1,0 +1,4 @@
+findings:
+  - verdict: approval
+    reason: evidence-disagrees
+    notes: ["...capa/node, not capa/controllers."]
