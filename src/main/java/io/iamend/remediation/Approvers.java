@@ -12,13 +12,19 @@ import org.jspecify.annotations.Nullable;
 final class Approvers {
   private Approvers() {}
 
-  /** An entry for the very session comes before one for any session of the role. */
+  /**
+   * An entry for the very session comes before one for any session of the role. An unknown kind of
+   * identity is nobody.
+   */
   static Optional<Approver> find(Configuration configuration, Identity identity) {
     List<Approver> all = configuration.approvers();
     if (identity instanceof Identity.Slack slack) {
       return all.stream().filter(person -> person.slack().contains(slack.memberId())).findFirst();
     }
-    String arn = identity.label();
+    if (!(identity instanceof Identity.Aws aws)) {
+      return Optional.empty();
+    }
+    String arn = aws.arn();
     return all.stream()
         .filter(person -> person.iam().contains(arn))
         .findFirst()
@@ -33,6 +39,27 @@ final class Approvers {
     return name.isPresent()
         && Stream.concat(listed, Stream.of(identity.label()))
             .anyMatch(arn -> nameOf(arn).equals(name));
+  }
+
+  /**
+   * Whether one person could approve under both entries. Whoever can assume a role chooses the
+   * session's name, so an entry for a role and one for a session of it count once.
+   */
+  static boolean mayBeOnePerson(Approver one, Approver other) {
+    return one.name().equals(other.name())
+        || other.iam().stream().anyMatch(arn -> listsRoleOf(one, arn))
+        || one.iam().stream().anyMatch(arn -> listsRoleOf(other, arn));
+  }
+
+  /** The names of the approvers who are not the principal themselves. */
+  static List<String> eligible(Configuration configuration, @Nullable String principal) {
+    Optional<String> name = Optional.ofNullable(principal).flatMap(Approvers::nameOf);
+    return configuration.approvers().stream()
+        .filter(
+            person ->
+                name.isEmpty() || person.iam().stream().noneMatch(arn -> nameOf(arn).equals(name)))
+        .map(Approver::name)
+        .toList();
   }
 
   static String actor(@Nullable String person, Identity identity) {

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a person asks of a deployed stack.
  *
- * @param target a finding's id, or for {@code REVERT_PRINCIPAL} an ARN; empty where none applies
+ * @param target a finding's or an incident's id, or for {@code REVERT_PRINCIPAL} an ARN; empty
+ *     where none applies
  * @param patchHash for an approval: the patch that the person was shown
  * @param round for an approval: the {@link TrackedFinding#round} that the person was shown
  * @param until for a mute: its end

@@ -1,5 +1,6 @@
 package io.iamend.remediation;
 
+import io.iamend.denial.Denial;
 import io.iamend.policy.IamRecord;
 import io.iamend.policy.PrincipalArn;
 import java.util.Optional;
@@ -15,4 +16,9 @@ public interface Directory {
 
   /** EC2's encoded authorization message as JSON; empty if it cannot be decoded. */
   Optional<String> decode(String account, String encodedMessage);
+
+  /** The denial with what is wrong in the trust policies of its cluster's Pod Identity roles. */
+  default Denial withPodIdentityFaults(Denial denial) {
+    return denial;
+  }
 }

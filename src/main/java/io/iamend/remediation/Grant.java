@@ -1,81 +1,131 @@
 package io.iamend.remediation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.remediation.Transition.Kind;
 import io.iamend.text.Coded;
 import io.iamend.text.Json;
 import java.time.Instant;
-import java.util.EnumSet;
+import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A policy that may be in IAM. It is stored before the write, and dropped after the delete. */
-final class Grant {
-  /** Why the grant is to go, and the status that the case takes once it has. */
-  record Closing(Transition.Kind kind, Status status, String actor) {}
+/**
+ * An inline policy that may be in IAM. It is stored before the write, and dropped after the delete.
+ *
+ * @param authority the approvers or the scope, in words, for the history
+ * @param approvedBy the approvers' names; empty for an automatic grant
+ * @param appliedAt null until IAM is known to have taken the policy
+ * @param leasedUntil while this lasts, one worker is calling IAM and no other may
+ * @param closing set once the grant is to be removed
+ */
+record Grant(
+    String authority,
+    List<String> approvedBy,
+    @Nullable Instant appliedAt,
+    @Nullable Instant leasedUntil,
+    Expiry expiry,
+    @Nullable Closing closing) {
+  private static final String APPROVED_BY = "approved by ";
 
-  /** The approvers, or the scope, for the history. */
-  final String authority;
+  /**
+   * Why the grant is to go, and the status that the case takes once it has.
+   *
+   * @param refused whether IAM refused the delete, so that a person has to do it
+   */
+  record Closing(Kind kind, Status status, String actor, boolean refused) {
+    Closing(Kind kind, Status status, String actor) {
+      this(kind, status, actor, false);
+    }
+  }
 
-  final boolean automatic;
-  @Nullable Instant appliedAt;
+  /** When the grant ends, and when people were warned of that. */
+  record Expiry(@Nullable Instant at, @Nullable Instant warnedAt) {
+    static final Expiry NEVER = new Expiry(null, null);
+  }
 
-  /** While this lasts, one worker is calling IAM and no other may. */
-  @Nullable Instant leasedUntil;
+  static Grant automatic(String scope) {
+    return new Grant("automatic under scope " + scope, List.of(), null, null, Expiry.NEVER, null);
+  }
 
-  @Nullable Closing closing;
-  @Nullable Instant expiresAt;
-  @Nullable Instant warnedAt;
+  static Grant approved(List<Approval> approvals) {
+    String people = approvals.stream().map(Approval::actor).collect(Collectors.joining(", "));
+    List<String> names = approvals.stream().map(Approval::person).toList();
+    return new Grant(APPROVED_BY + people, names, null, null, Expiry.NEVER, null);
+  }
 
-  /** What has been said about this grant and need not be said again. */
-  final Set<Transition.Kind> reported = EnumSet.noneOf(Transition.Kind.class);
-
-  Grant(String authority, boolean automatic) {
-    this.authority = authority;
-    this.automatic = automatic;
+  boolean isAutomatic() {
+    return approvedBy.isEmpty();
   }
 
   boolean isUnfinished() {
-    return closing == null ? appliedAt == null : !reported.contains(Transition.Kind.REMOVAL_FAILED);
+    return closing == null ? appliedAt == null : !closing.refused();
+  }
+
+  Grant leased(@Nullable Instant until) {
+    return new Grant(authority, approvedBy, appliedAt, until, expiry, closing);
+  }
+
+  Grant applied(Instant at) {
+    return new Grant(authority, approvedBy, at, null, expiry, closing);
+  }
+
+  Grant with(Expiry next) {
+    return new Grant(authority, approvedBy, appliedAt, leasedUntil, next, closing);
+  }
+
+  Grant with(Closing next) {
+    return new Grant(authority, approvedBy, appliedAt, leasedUntil, expiry, next);
   }
 
   ObjectNode toJson() {
     ObjectNode node =
         Json.object()
             .put("authority", authority)
-            .put("automatic", automatic)
+            .put("automatic", isAutomatic())
             .put("appliedAt", Objects.toString(appliedAt, null))
             .put("leasedUntil", Objects.toString(leasedUntil, null))
-            .put("expiresAt", Objects.toString(expiresAt, null))
-            .put("warnedAt", Objects.toString(warnedAt, null));
+            .put("expiresAt", Objects.toString(expiry.at(), null))
+            .put("warnedAt", Objects.toString(expiry.warnedAt(), null));
+    ArrayNode reported = node.putArray("reported");
     if (closing != null) {
       node.set(
           "closing",
           Fields.write(closing.status())
               .put("kind", closing.kind().code())
               .put("actor", closing.actor()));
+      if (closing.refused()) {
+        reported.add(Kind.REMOVAL_FAILED.code());
+      }
     }
-    return node.set("reported", Json.array(reported.stream().map(kind -> kind.code()).toList()));
+    return node.set("approvedBy", Json.array(approvedBy));
   }
 
   static Grant read(JsonNode node) {
-    var grant = new Grant(node.path("authority").asText(), node.path("automatic").asBoolean());
-    grant.appliedAt = Fields.instant(node, "appliedAt");
-    grant.leasedUntil = Fields.instant(node, "leasedUntil");
-    grant.expiresAt = Fields.instant(node, "expiresAt");
-    grant.warnedAt = Fields.instant(node, "warnedAt");
     JsonNode closing = node.path("closing");
-    if (closing.isObject()) {
-      grant.closing =
-          new Closing(
-              kind(closing.path("kind")), Fields.status(closing), closing.path("actor").asText());
-    }
-    grant.reported.addAll(Fields.list(node.path("reported"), Grant::kind));
-    return grant;
+    return new Grant(
+        node.path("authority").asText(),
+        approvers(node),
+        Fields.instant(node, "appliedAt"),
+        Fields.instant(node, "leasedUntil"),
+        new Expiry(Fields.instant(node, "expiresAt"), Fields.instant(node, "warnedAt")),
+        closing.isObject()
+            ? new Closing(
+                Coded.parse(Kind.class, "kind of transition", closing.path("kind").asText()),
+                Fields.status(closing),
+                closing.path("actor").asText(),
+                Json.strings(node.path("reported")).contains(Kind.REMOVAL_FAILED.code()))
+            : null);
   }
 
-  private static Transition.Kind kind(JsonNode code) {
-    return Coded.parse(Transition.Kind.class, "kind of transition", code.asText());
+  // The first release kept the names only in the sentence "approved by NAME (IDENTITY), ...".
+  private static List<String> approvers(JsonNode node) {
+    if (node.has("approvedBy") || node.path("automatic").asBoolean()) {
+      return Json.strings(node.path("approvedBy"));
+    }
+    String people = node.path("authority").asText().substring(APPROVED_BY.length());
+    return List.of(people.split(" \\((arn|slack):[^)]*\\)(, |$)"));
   }
 }

@@ -10,6 +10,7 @@ import io.iamend.text.Coded;
 import io.iamend.text.Json;
 import io.iamend.text.Sha256;
 import io.iamend.triage.Decision;
+import io.iamend.triage.Incident;
 import io.iamend.triage.Patch;
 import io.iamend.triage.Verdict;
 import java.time.Instant;
@@ -30,7 +31,7 @@ final class Holds {
   /**
    * One decision against automatic grants.
    *
-   * @param action the one that was denied
+   * @param action the one that was denied, or an incident's id
    * @param patchActions all that the finding's patch would allow
    */
   record Hold(
@@ -42,10 +43,26 @@ final class Holds {
       Instant at,
       @Nullable Instant until) {
 
+    /** The status of a case that waits because of this hold. */
+    Status status() {
+      String what =
+          IncidentRecord.isIncidentId(action)
+              ? "incident " + action
+              : "finding " + findingId + " (" + action + ")";
+      return StatusCode.HELD.in(
+          State.AWAITING_APPROVAL,
+          "It needs a person, because %s was %s by %s.".formatted(what, kind.code(), actor));
+    }
+
+    private boolean mutesIncidentOf(Decision decision) {
+      return kind == Kind.MUTED && action.equals(Incident.idOf(decision));
+    }
+
     private boolean touches(Decision decision) {
       List<String> wanted = lowerCase(decision.action(), actionsOf(decision));
-      return lowerCase(action, patchActions).stream()
-          .anyMatch(held -> wanted.stream().anyMatch(other -> Glob.overlaps(held, other)));
+      return mutesIncidentOf(decision)
+          || lowerCase(action, patchActions).stream()
+              .anyMatch(held -> wanted.stream().anyMatch(other -> Glob.overlaps(held, other)));
     }
   }
 
@@ -54,21 +71,17 @@ final class Holds {
   private final List<Hold> holds;
   private boolean changed;
 
-  private Holds(Store.Key key, Store.@Nullable Item item, Instant now) {
-    this.key = key;
+  Holds(Decision about, Store.@Nullable Item item, Instant now) {
+    this.key = keyOf(about);
     this.revision = Items.revision(item);
     this.holds = new ArrayList<>(Fields.list(Items.body(item).path("holds"), Holds::read));
     holds.removeIf(hold -> hold.until() != null && !hold.until().isAfter(now));
   }
 
-  static Holds on(Decision decision, Store store, Instant now) {
+  static Store.Key keyOf(Decision decision) {
     String principal = String.valueOf(decision.principal());
-    Store.Key key =
-        Items.holds(
-            PrincipalArn.parse(principal)
-                .map(PrincipalArn::uniqueName)
-                .orElse(Sha256.hex(principal)));
-    return new Holds(key, store.get(key).orElse(null), now);
+    return Items.holds(
+        PrincipalArn.parse(principal).map(PrincipalArn::uniqueName).orElse(Sha256.hex(principal)));
   }
 
   /** The holds that keep the decision's patch from being automatic. */
@@ -82,7 +95,10 @@ final class Holds {
         .filter(
             hold ->
                 decision.verdict() != Verdict.UNEXPECTED || hold.findingId().equals(decision.id()))
-        .filter(hold -> hold.action().equalsIgnoreCase(String.valueOf(decision.action())))
+        .filter(
+            hold ->
+                hold.mutesIncidentOf(decision)
+                    || hold.action().equalsIgnoreCase(String.valueOf(decision.action())))
         .flatMap(hold -> Stream.ofNullable(hold.until()))
         .max(Comparator.naturalOrder());
   }
@@ -90,8 +106,14 @@ final class Holds {
   void place(Decision decision, Kind kind, String actor, Instant now, @Nullable Instant until) {
     String id = decision.id();
     holds.removeIf(hold -> hold.findingId().equals(id) && hold.kind() == kind);
-    String action = String.valueOf(decision.action());
+    String action = Objects.requireNonNullElse(decision.action(), Incident.idOf(decision));
     holds.add(new Hold(id, kind, action, actionsOf(decision), actor, now, until));
+    changed = true;
+  }
+
+  void muteIncident(String id, String actor, Instant now, Instant until) {
+    holds.removeIf(hold -> hold.findingId().equals(id));
+    holds.add(new Hold(id, Kind.MUTED, id, List.of(), actor, now, until));
     changed = true;
   }
 

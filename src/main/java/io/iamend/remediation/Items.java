@@ -46,6 +46,10 @@ final class Items {
     return new Store.Key(Table.LEDGER, CASES, id);
   }
 
+  static Store.Key incident(String id) {
+    return new Store.Key(Table.LEDGER, "incident", id);
+  }
+
   static Store.Key history(Transition transition) {
     return new Store.Key(
         Table.LEDGER, HISTORY, numbered(transition.subject(), transition.sequence()));

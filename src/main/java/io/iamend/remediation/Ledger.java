@@ -1,6 +1,9 @@
 package io.iamend.remediation;
 
+import static java.util.Objects.requireNonNull;
+
 import io.iamend.remediation.Transition.Kind;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -8,13 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Loads and saves cases. A change, its history and its announcement are one transaction. */
 final class Ledger {
   // Steps whose result is announced a moment later.
   private static final Set<Kind> SILENT = EnumSet.of(Kind.GRANTING, Kind.REMOVING);
-  // A mute quiets what denials cause. Changes to IAM, and what people do, are always announced.
-  private static final Set<Kind> MUTABLE = EnumSet.of(Kind.OPENED, Kind.UPDATED, Kind.INEFFECTIVE);
 
   private final Ports ports;
 
@@ -28,39 +30,37 @@ final class Ledger {
   }
 
   Holds holds(Case about) {
-    return Holds.on(about.basis.decision(), ports.store(), ports.now());
+    Store.Item item = ports.store().get(Holds.keyOf(about.decision())).orElse(null);
+    return new Holds(about.decision(), item, ports.now());
   }
 
-  /** Saves the case with the other writes, or throws {@link Conflict}. */
+  /** Saves the case and its next due time with the other writes, or throws {@link Conflict}. */
   void save(Case changed, List<Store.Write> others) {
-    List<Store.Write> index = CaseIndex.update(ports.store(), changed.indexEntry(ports.now()));
-    if (!changed.isChanged()) {
-      if (!index.isEmpty()) {
-        List<Store.Write> writes = new ArrayList<>(index);
-        writes.add(new Store.Check(Items.caseOf(changed.id), changed.revision));
-        Conflict.commit(ports.store(), writes);
-      }
+    List<Transition> transitions = changed.unsaved();
+    boolean muted = transitions.stream().anyMatch(Ledger::canBeMuted) && isMuted(changed);
+    List<Store.Write> writes = new ArrayList<>(others);
+    writes.addAll(CaseIndex.update(ports.store(), changed.indexEntry(ports.now())));
+    if (writes.isEmpty() && !changed.isChanged()) {
       return;
     }
-    List<Transition> transitions = changed.unsaved();
-    boolean muted = transitions.stream().anyMatch(t -> MUTABLE.contains(t.kind())) && mute(changed);
-    List<Store.Write> writes = new ArrayList<>(others);
-    writes.addAll(index);
-    writes.add(Items.put(Items.caseOf(changed.id), changed.revision, changed.toJson()));
-    commit(writes, transitions, muted);
-    changed.markSaved(changed.revision + 1);
+    writes.add(changed.write());
+    // A late denial is no news: the finding that it belongs to has been announced.
+    boolean late = StatusCode.LATE_DENIAL.is(changed.status());
+    commit(writes, transitions, one -> !late && !(muted && canBeMuted(one)));
+    changed.markSaved();
   }
 
   void save(Case changed) {
     save(changed, List.of());
   }
 
-  void commit(List<Store.Write> changes, List<Transition> transitions, boolean muted) {
+  void commit(
+      List<Store.Write> changes, List<Transition> transitions, Predicate<Transition> isNews) {
     List<Store.Write> writes = new ArrayList<>(changes);
     Set<String> announced = new HashSet<>();
     for (Transition transition : transitions) {
       writes.add(Items.put(Items.history(transition), 0, transition.toJson()));
-      if (!SILENT.contains(transition.kind()) && !(muted && MUTABLE.contains(transition.kind()))) {
+      if (!SILENT.contains(transition.kind()) && isNews.test(transition)) {
         writes.add(Notice.of(transition).write());
         announced.add(transition.subject());
       }
@@ -70,10 +70,20 @@ final class Ledger {
     ports.nudge(ports.notifierQueue(), announced);
   }
 
+  /** A mute quiets what denials cause. What befalls a grant, and what people do, is announced. */
+  private static boolean canBeMuted(Transition transition) {
+    return switch (transition.kind()) {
+      case OPENED, INEFFECTIVE -> true;
+      case UPDATED -> !requireNonNull(transition.state()).isGranted();
+      default -> false;
+    };
+  }
+
   /** Copies onto the case a mute of its principal and action, and says whether there is one. */
-  private boolean mute(Case changed) {
-    changed.mutedUntil = holds(changed).mutedUntil(changed.basis.decision()).orElse(null);
-    return changed.mutedUntil != null;
+  private boolean isMuted(Case changed) {
+    Optional<Instant> until = holds(changed).mutedUntil(changed.decision());
+    changed.showMute(until.orElse(null));
+    return until.isPresent();
   }
 
   private void log(Transition transition) {

@@ -9,7 +9,7 @@ import java.util.List;
  * The answer to a {@link Command}. Grants and removals follow a moment later, by the writer.
  *
  * @param code a stable code, such as {@code approved} or {@code not-an-approver}
- * @param findingIds the findings that the command changed
+ * @param findingIds the findings and incidents that the command changed
  */
 public record Outcome(boolean accepted, String code, String message, List<String> findingIds) {
   public Outcome {
@@ -18,6 +18,10 @@ public record Outcome(boolean accepted, String code, String message, List<String
 
   public static Outcome refused(String code, String message) {
     return new Outcome(false, code, message, List.of());
+  }
+
+  static Outcome notFound(String id) {
+    return refused("not-found", "There is no finding or incident " + id + ".");
   }
 
   public ObjectNode toJson() {

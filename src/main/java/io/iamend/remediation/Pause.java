@@ -1,11 +1,15 @@
 package io.iamend.remediation;
 
 import io.iamend.text.Json;
+import org.jspecify.annotations.Nullable;
 
 /** The switch that stops new grants. Its revision numbers the stack's own history. */
 record Pause(boolean on, long revision) {
   static Pause in(Store store) {
-    Store.Item item = store.get(Items.PAUSE).orElse(null);
+    return of(store.get(Items.PAUSE).orElse(null));
+  }
+
+  static Pause of(Store.@Nullable Item item) {
     return new Pause(Items.body(item).path("paused").asBoolean(), Items.revision(item));
   }
 

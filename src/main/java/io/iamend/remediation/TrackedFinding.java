@@ -1,6 +1,7 @@
 package io.iamend.remediation;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.remediation.Transition.Kind;
 import io.iamend.text.Json;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param account the account that the denials came from
  * @param round rises whenever the finding is closed; an approval that names an earlier one is stale
- * @param approvedBy the people whose approvals are waiting to be used
+ * @param approvedBy the people who approved its live grant, or whose approvals wait to be used
  * @param busy whether the writer has a grant or a removal still to finish
  * @param pullRequest its address; only a {@link Channel} is told it
  */
@@ -81,24 +82,28 @@ public record TrackedFinding(
     return patch == null ? null : patch.document().hash();
   }
 
+  /** Whether it only counts denials that arrived after the lasting fix. Listings leave it out. */
+  public boolean isLateDenial() {
+    return StatusCode.LATE_DENIAL.is(status);
+  }
+
   /** Whether a person could have it applied, for the first time or again. */
   public boolean canApprove() {
-    return !busy
-        && decision().scope() != null
-        && decision().patch() != null
-        && !state().isGranted()
-        && state() != State.OPEN
-        && state() != State.RETIRED;
+    return !busy && decision().scope() != null && state() != State.OPEN && allows(Kind.APPROVED);
   }
 
+  /** Whether it waits, so that a person can reject its patch, or dismiss it where it has none. */
   public boolean canReject() {
-    return !busy
-        && decision().patch() != null
-        && (state() == State.OPEN || state() == State.AWAITING_APPROVAL || state() == State.FAILED);
+    return !busy && Lifecycle.WAITING.contains(state()) && allows(Kind.REJECTED);
   }
 
+  /** Whether it has a grant of its own. One that its incident grants is reverted with that. */
   public boolean canRevert() {
-    return state().isGranted();
+    return state().isGranted() && allows(Kind.REVERTED);
+  }
+
+  private boolean allows(Kind command) {
+    return Lifecycle.refusal(command, this).isEmpty();
   }
 
   /** The fields of {@link FindingJson}, and the finding's state. */
@@ -106,6 +111,7 @@ public record TrackedFinding(
     ObjectNode node =
         FindingJson.write(finding)
             .put("account", account)
+            .put("incident", incidentId())
             .put("state", state().code())
             .put("stateCode", status.code())
             .put("stateDetail", status.detail())

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param sequence counts from 1 within the subject
  * @param actor the person with the identity that they used, or {@link #SYSTEM}
  * @param state the finding's state afterwards; null for the stack
+ * @param principal null for the stack, and in entries that the first release stored
+ * @param action the denied action; null likewise, and for an incident's grant
  */
 public record Transition(
     String subject,
@@ -26,7 +28,9 @@ public record Transition(
     @Nullable State state,
     String code,
     String detail,
-    @Nullable PolicyDocument patch) {
+    @Nullable PolicyDocument patch,
+    @Nullable String principal,
+    @Nullable String action) {
   public static final String STACK = "stack";
   public static final String SYSTEM = "iamend";
 
@@ -54,6 +58,20 @@ public record Transition(
     RESUMED
   }
 
+  /** An entry that is about no principal. */
+  public Transition(
+      String subject,
+      int sequence,
+      Instant at,
+      String actor,
+      Kind kind,
+      @Nullable State state,
+      String code,
+      String detail,
+      @Nullable PolicyDocument patch) {
+    this(subject, sequence, at, actor, kind, state, code, detail, patch, null, null);
+  }
+
   /** The public JSON form, which is also the stored one: add fields, never rename. */
   public ObjectNode toJson() {
     ObjectNode node =
@@ -66,6 +84,8 @@ public record Transition(
             .put("state", state == null ? null : state.code())
             .put("code", code)
             .put("detail", detail)
+            .put("principal", principal)
+            .put("action", action)
             .put("patchHash", patch == null ? null : patch.hash());
     return node.set("patch", patch == null ? null : PolicyJson.write(patch));
   }
@@ -81,6 +101,8 @@ public record Transition(
         state == null ? null : Coded.parse(State.class, "state", state),
         node.path("code").asText(),
         node.path("detail").asText(),
-        node.hasNonNull("patch") ? PolicyJson.read(node.path("patch")) : null);
+        node.hasNonNull("patch") ? PolicyJson.read(node.path("patch")) : null,
+        Json.text(node, "principal"),
+        Json.text(node, "action"));
   }
 }

@@ -60,8 +60,8 @@ class BrakesTest {
   }
 
   @Test
-  void aPatchFitsUpToTheLastCharacterOfTheQuota() {
-    int room = 10_240 - allow(READ).size() - allow("s3:").size();
+  void aPatchAndItsLastingFixFitUpToTheLastCharacterOfTheQuota() {
+    int room = 10_240 - 2 * allow(READ).size() - allow("s3:").size();
     world.iam.set(AUTO, "large", allow("s3:" + "x".repeat(room + 1)));
     String id = world.deny(AUTO, READ);
 
@@ -309,6 +309,7 @@ class BrakesTest {
             real.advice());
     var seen = new Observation(Finding.of(forged, denial), denial, ACCOUNT, world.now);
     world.store.commit(List.of(Items.put(Items.observation(forged.id()), 0, seen.toJson())));
+    world.writerQueue.add(forged.id());
     return forged.id();
   }
 

@@ -202,7 +202,7 @@ class GrantLifeTest {
     world.sweepAfter(Duration.ofDays(6));
     assertThat(world.mail.changes)
         .extracting(Transition::code)
-        .containsExactly("automatic", "account-unreadable", "expiring");
+        .containsExactly("automatic", "expiry-changed", "account-unreadable", "expiring");
 
     world.sweepAfter(Duration.ofDays(1));
 

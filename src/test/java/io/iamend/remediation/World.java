@@ -222,7 +222,10 @@ final class World implements Telemetry {
 
   void drain() {
     while (!writerQueue.isEmpty()) {
-      write(writerQueue.remove(0));
+      List<String> batch = List.copyOf(writerQueue);
+      writerQueue.clear();
+      // What fails in a batch is tried again alone, where the test sees the exception.
+      new Writer(ports(), iam).reconcileAll(batch).forEach(this::write);
     }
     while (!notifierQueue.isEmpty()) {
       announce(notifierQueue.remove(0));
