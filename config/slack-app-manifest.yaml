@@ -1,4 +1,4 @@
-# Paste this at https://api.slack.com/apps: Create New App, From a manifest. See docs/slack.md.
+# Paste this at https://api.slack.com/apps: Create New App, From a manifest. See docs/channels.md.
 display_information:
   name: iamend
   description: Explains AWS denials of kops and Cluster API clusters, and asks before it patches IAM.
@@ -10,6 +10,9 @@ oauth_config:
   scopes:
     bot:
       - chat:write
+      # Optional. With these, the app finds its own message when Slack's answer to a post is lost.
+      - channels:history
+      - groups:history
 settings:
   interactivity:
     is_enabled: true

@@ -19,17 +19,20 @@ final class AlertText {
 
   private AlertText() {}
 
-  /** SNS takes fewer than 100 characters here, and only ASCII. */
   static String subject(TrackedFinding tracked, Transition change) {
     Decision decision = tracked.decision();
     String who = String.valueOf(decision.principal());
-    String subject =
+    return subjectLine(
         "iamend %s: %s for %s"
             .formatted(
                 headline(decision, change),
                 Objects.requireNonNullElse(decision.action(), "denials"),
-                who.substring(who.lastIndexOf('/') + 1))
-            .replaceAll("[^ -~]", "?");
+                who.substring(who.lastIndexOf('/') + 1)));
+  }
+
+  /** SNS takes fewer than 100 characters in a subject, and only ASCII. */
+  static String subjectLine(String text) {
+    String subject = text.replaceAll("[^ -~]", "?");
     return subject.length() <= LONGEST_SUBJECT
         ? subject
         : subject.substring(0, LONGEST_SUBJECT - 3) + "...";
@@ -93,7 +96,7 @@ final class AlertText {
     return text.toString();
   }
 
-  private static void field(StringBuilder text, String label, @Nullable String value) {
+  static void field(StringBuilder text, String label, @Nullable String value) {
     if (value != null) {
       text.append("%-11s%s\n".formatted(label + ":", line(value)));
     }

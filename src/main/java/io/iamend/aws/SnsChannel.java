@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.sns.SnsClient;
 import software.amazon.awssdk.services.sns.model.MessageAttributeValue;
 
-/** Announces changes on a topic, with attributes for subscription filters. */
+/**
+ * Tells programs of each change of a finding on a topic, with attributes for subscription filters.
+ */
 public final class SnsChannel implements Channel {
   private final SnsClient client;
   private final String topicArn;
@@ -31,42 +33,38 @@ public final class SnsChannel implements Channel {
   public @Nullable String findingChanged(
       TrackedFinding finding, Transition change, @Nullable String reference) {
     Decision decision = finding.decision();
-    Map<String, MessageAttributeValue> attributes = new HashMap<>();
+    Map<String, @Nullable String> attributes = new HashMap<>();
     // SQS subscriptions with raw delivery drop a message that has more than ten.
-    put(attributes, "findingId", finding.id());
-    put(attributes, "change", change.kind().code());
-    put(attributes, "state", change.state() == null ? null : change.state().code());
-    put(attributes, "verdict", decision.verdict().code());
-    put(attributes, "account", finding.account());
-    put(attributes, "principal", decision.principal());
-    put(attributes, "cluster", decision.cluster());
-    put(attributes, "profile", decision.profile());
-    put(attributes, "action", decision.action());
+    attributes.put("findingId", finding.id());
+    attributes.put("change", change.kind().code());
+    attributes.put("state", change.state() == null ? null : change.state().code());
+    attributes.put("verdict", decision.verdict().code());
+    attributes.put("account", finding.account());
+    attributes.put("principal", decision.principal());
+    attributes.put("cluster", decision.cluster());
+    attributes.put("profile", decision.profile());
+    attributes.put("action", decision.action());
     publish(AlertText.subject(finding, change), AlertText.body(finding, change, stack), attributes);
     return null;
   }
 
   @Override
   public void stackChanged(Transition change) {
-    Map<String, MessageAttributeValue> attributes = new HashMap<>();
-    put(attributes, "change", change.kind().code());
-    publish("iamend " + change.kind().code(), AlertText.body(change, stack), attributes);
+    String kind = change.kind().code();
+    publish("iamend " + kind, AlertText.body(change, stack), Map.of("change", kind));
   }
 
-  private void publish(String subject, String body, Map<String, MessageAttributeValue> attributes) {
+  /** Attributes with no value are left out, because SNS refuses them. */
+  void publish(String subject, String body, Map<String, ? extends @Nullable String> attributes) {
+    Map<String, MessageAttributeValue> typed = new HashMap<>();
+    attributes.forEach(
+        (name, value) -> {
+          if (value != null && !value.isBlank()) {
+            var attribute = MessageAttributeValue.builder().dataType("String");
+            typed.put(name, attribute.stringValue(AlertText.line(value)).build());
+          }
+        });
     client.publish(
-        r -> r.topicArn(topicArn).subject(subject).message(body).messageAttributes(attributes));
-  }
-
-  private static void put(
-      Map<String, MessageAttributeValue> attributes, String name, @Nullable String value) {
-    if (value != null && !value.isBlank()) {
-      attributes.put(
-          name,
-          MessageAttributeValue.builder()
-              .dataType("String")
-              .stringValue(AlertText.line(value))
-              .build());
-    }
+        r -> r.topicArn(topicArn).subject(subject).message(body).messageAttributes(typed));
   }
 }

@@ -14,47 +14,79 @@ import io.iamend.triage.Patch;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a pull request says. Text from an event cannot mention, link or close anything. */
 final class PullRequestText {
+  static final String OTHERS_COMMITS =
+      "Somebody else has committed to this branch, so its diff can differ from this description.";
+
   private static final int NAME_LIMIT = 80;
-  private static final int RESOURCE_LIMIT = 500;
+  private static final int RESOURCE_LIMIT = 200;
+
+  /** GitHub takes 65,536 characters in a description, so only this many are listed. */
+  private static final int MOST_FINDINGS = 20;
 
   private PullRequestText() {}
 
-  static String title(Finding finding) {
-    Decision decision = finding.decision();
+  static String title(Proposal proposal) {
+    Decision decision = proposal.first();
     String principal = Objects.toString(decision.principal(), "");
-    return "Allow %s for %s"
+    int more = proposal.findings().size() - 1;
+    return "Allow %s%s for %s"
         .formatted(
-            name(decision.action()), name(principal.substring(principal.lastIndexOf('/') + 1)));
+            name(decision.action()),
+            more == 0 ? "" : " and " + more + " more",
+            name(principal.substring(principal.lastIndexOf('/') + 1)));
   }
 
-  static String commitMessage(Finding finding) {
-    return title(finding) + "\n\nThe lasting fix for iamend finding " + finding.id() + ".";
+  static String commitMessage(Proposal proposal) {
+    return title(proposal) + "\n\nThe lasting fix for `iamend show " + proposal.subject() + "`.";
   }
 
-  static String body(Finding finding, String path, SpecEdit edit) {
-    Decision decision = finding.decision();
-    Patch patch = Objects.requireNonNull(decision.patch());
-    return warnings(edit.warnings())
-        + text(decision.advice().why())
+  static String body(Proposal proposal, String path, FileChange change, List<String> moreWarnings) {
+    Decision decision = proposal.first();
+    Stream<String> ofEdits = change.edits().stream().flatMap(edit -> edit.warnings().stream());
+    return warnings(Stream.concat(moreWarnings.stream(), ofEdits).distinct().toList())
+        + text(proposal.summary())
         + "\n\n"
         + fact("Principal", decision.principal())
         + fact("Profile", decision.profile())
         + fact("Cluster", decision.cluster())
-        + fact("Denied action", decision.action())
-        + finding.resources().stream()
-            .map(resource -> fact("Denied on", resource))
+        + proposal.findings().stream()
+            .limit(MOST_FINDINGS)
+            .map(PullRequestText::denial)
             .collect(Collectors.joining())
-        + fact("In upstream since", patch.since())
-        + fact("Upstream source", patch.source())
-        + "\nThis adds to %s in %s:\n\n".formatted(code(edit.location()), code(path))
-        + Markdown.block("json", Json.pretty(PolicyJson.writeStatements(edit.added())))
+        + change.edits().stream()
+            .filter(SpecEdit::changed)
+            .map(edit -> addition(edit, path))
+            .collect(Collectors.joining())
         + "\nAfter merging, run %s.\n\n".formatted(code(SpecEditor.applyCommand(decision, path)))
-        + "To decline, close this pull request: iamend opens no other for finding %s.\n"
-            .formatted(code(finding.id()));
+        + "To decline, close this pull request, and iamend will not propose it again. It is the"
+        + " lasting fix for %s.\n".formatted(code("iamend show " + proposal.subject()));
+  }
+
+  static String closingComment(String reason) {
+    return "iamend is closing this pull request. " + text(reason);
+  }
+
+  private static String denial(Finding finding) {
+    Patch patch = Objects.requireNonNull(finding.decision().patch());
+    return fact("Denied action", finding.decision().action())
+        + Stream.concat(
+                finding.resources().stream().map(resource -> fact("Denied on", resource)),
+                Stream.of(
+                    fact("In upstream since", patch.since()),
+                    fact("Upstream source", patch.source())))
+            .filter(line -> !line.isEmpty())
+            .map(line -> "  " + line)
+            .collect(Collectors.joining());
+  }
+
+  private static String addition(SpecEdit edit, String path) {
+    return "\nThis adds to %s in %s:\n\n".formatted(code(edit.location()), code(path))
+        + Markdown.block("json", Json.pretty(PolicyJson.writeStatements(edit.added())));
   }
 
   // First in the body, because a reviewer's merge is all that stands between it and a grant.

@@ -7,6 +7,7 @@ import io.iamend.config.PrincipalEntry.SourceFile;
 import io.iamend.http.Reply;
 import io.iamend.http.Secret;
 import io.iamend.http.ServiceException;
+import io.iamend.http.ServiceException.Kind;
 import io.iamend.http.WebClient;
 import io.iamend.text.Json;
 import java.net.URI;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls to GitHub's REST API that a pull request on one file takes. */
 record Repository(WebClient client, Secret token, SourceFile source) {
+  private static final int CONFLICT = 409;
   private static final int UNPROCESSABLE = 422;
 
   /** The file at one commit; {@code sha} is its blob's, which an update must quote. */
@@ -30,6 +32,8 @@ record Repository(WebClient client, Secret token, SourceFile source) {
       return Base64.getMimeDecoder().decode(base64);
     }
   }
+
+  record PullRequest(long number, String address, boolean open) {}
 
   /** Where a branch left its base, and the files that it has changed since. */
   record Comparison(String mergeBase, List<String> files) {}
@@ -53,13 +57,18 @@ record Repository(WebClient client, Secret token, SourceFile source) {
         .or(() -> said ? Optional.of(Duration.ofMinutes(1)) : Optional.empty());
   }
 
-  /** The address of the branch's pull request, whether it is open, closed or merged. */
-  Optional<String> pullRequestFrom(String branch) {
+  /** The branch's newest pull request, whether it is open, closed or merged. */
+  Optional<PullRequest> pullRequestFrom(String branch) {
     String owner = source.repository().split("/", 2)[0];
     return get("/pulls?state=all&head=" + encode(owner + ":" + branch), "list pull requests")
         .valueStream()
         .filter(pull -> pull.at("/head/ref").asText().equals(branch))
-        .map(pull -> required(pull, "/html_url"))
+        .map(
+            pull ->
+                new PullRequest(
+                    pull.path("number").asLong(),
+                    required(pull, "/html_url"),
+                    pull.path("state").asText().equals("open")))
         .findFirst();
   }
 
@@ -78,10 +87,12 @@ record Repository(WebClient client, Secret token, SourceFile source) {
     // For a link, GitHub answers with the file that it points to.
     if (!file.path("type").asText().equals("file")
         || !file.path("path").asText().equals(source.path())) {
-      throw new ServiceException(describe() + " is a directory or a link, and not a file");
+      throw new ServiceException(
+          Kind.PERMANENT, describe() + " is a directory or a link, and not a file");
     }
     if (!file.path("encoding").asText().equals("base64")) {
-      throw new ServiceException(describe() + " is larger than the 1 MB that GitHub returns");
+      throw new ServiceException(
+          Kind.PERMANENT, describe() + " is larger than the 1 MB that GitHub returns");
     }
     return new Contents(required(file, "/sha"), file.path("content").asText());
   }
@@ -122,8 +133,36 @@ record Repository(WebClient client, Secret token, SourceFile source) {
         Json.object().put("head", branch).put("base", base).put("title", title).put("body", text);
     Reply reply = send("POST", "/pulls", body);
     Optional<String> raced =
-        reply.status() == UNPROCESSABLE ? pullRequestFrom(branch) : Optional.empty();
+        reply.status() == UNPROCESSABLE
+            ? pullRequestFrom(branch).map(PullRequest::address)
+            : Optional.empty();
     return raced.orElseGet(() -> required(checked(reply, "open the pull request"), "/html_url"));
+  }
+
+  void setDescription(PullRequest pull, String title, String text) {
+    JsonNode body = Json.object().put("title", title).put("body", text);
+    checked(send("PATCH", "/pulls/" + pull.number(), body), "update the pull request");
+  }
+
+  void close(PullRequest pull) {
+    JsonNode body = Json.object().put("state", "closed");
+    checked(send("PATCH", "/pulls/" + pull.number(), body), "close the pull request");
+  }
+
+  /** The text of the pull request's first hundred comments. */
+  List<String> comments(PullRequest pull) {
+    return get(commentsPath(pull) + "?per_page=100", "read the pull request's comments")
+        .valueStream()
+        .map(comment -> comment.path("body").asText())
+        .toList();
+  }
+
+  void comment(PullRequest pull, String text) {
+    checked(send("POST", commentsPath(pull), Json.object().put("body", text)), "comment");
+  }
+
+  private static String commentsPath(PullRequest pull) {
+    return "/issues/" + pull.number() + "/comments";
   }
 
   String describe() {
@@ -157,13 +196,20 @@ record Repository(WebClient client, Secret token, SourceFile source) {
         switch (reply.status()) {
           case 301, 302, 307, 308 ->
               "; the token does not follow a redirect, so put the new name in the configuration";
-          case 401 -> "; the token has expired or was revoked";
+          case 401 ->
+              "; the token has expired or was revoked, so store a new one in the GitHub secret";
           case 403 -> "; the token needs write access to Contents and Pull requests";
           case 404 -> "; check the name, and that the token can see the repository";
-          default -> "";
+          default ->
+              reply.body().contains("signature")
+                  ? "; iamend's commits are unsigned, so exempt the iamend/* branches from that rule"
+                  : "";
         };
     String said = reply.json().path("message").asText().replace(token.reveal(), token.toString());
+    // This conflict means that the file changed between the read and the commit.
+    boolean raced = reply.status() == CONFLICT && said.contains("does not match");
     throw new ServiceException(
+        raced ? Kind.TEMPORARY : Kind.ofStatus(reply.status()),
         "%s: GitHub would not %s (HTTP %d %.200s)%s"
             .formatted(source.repository(), purpose, reply.status(), said, advice));
   }
@@ -171,7 +217,8 @@ record Repository(WebClient client, Secret token, SourceFile source) {
   private static String required(JsonNode node, String pointer) {
     String value = node.at(pointer).asText();
     if (value.isEmpty()) {
-      throw new ServiceException("GitHub's answer has no " + pointer + "; check apiUrl");
+      throw new ServiceException(
+          Kind.PERMANENT, "GitHub's answer has no " + pointer + "; check apiUrl");
     }
     return value;
   }

@@ -1,4 +1,4 @@
-/** Pull requests that merge a finding's lasting fix into the team's repository. */
+/** Adapter: pull requests that merge an incident's lasting fix into the team's repository. */
 @NullMarked
 package io.iamend.github;
 

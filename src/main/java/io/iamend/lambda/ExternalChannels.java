@@ -6,22 +6,18 @@ import io.iamend.remediation.Channel;
 import io.iamend.remediation.Secrets;
 import io.iamend.slack.SlackApi;
 import io.iamend.slack.SlackChannel;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Optional;
 
 /** The channels outside AWS. Each is off without its secret, and reads that only to deliver. */
 final class ExternalChannels {
   private ExternalChannels() {}
 
-  static List<Channel> of(Wiring wiring) {
-    Secrets secrets = wiring.secrets();
-    List<Channel> channels = new ArrayList<>();
-    // GitHub goes first, so that Slack's message can link to the pull request.
-    wiring
-        .setting("IAMEND_GITHUB_SECRET")
-        .ifPresent(id -> channels.add(gitHub(wiring, secrets, id)));
-    wiring.setting("IAMEND_SLACK_SECRET").ifPresent(id -> channels.add(slack(wiring, secrets, id)));
-    return channels;
+  static Optional<Channel> slack(Wiring wiring) {
+    return wiring.setting("IAMEND_SLACK_SECRET").map(id -> slack(wiring, wiring.secrets(), id));
+  }
+
+  static Optional<Channel> gitHub(Wiring wiring) {
+    return wiring.setting("IAMEND_GITHUB_SECRET").map(id -> gitHub(wiring, wiring.secrets(), id));
   }
 
   static SlackApi slackApi(Wiring wiring) {

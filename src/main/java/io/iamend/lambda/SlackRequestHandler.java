@@ -2,6 +2,8 @@ package io.iamend.lambda;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.amazonaws.services.lambda.runtime.events.APIGatewayV2HTTPEvent;
+import com.amazonaws.services.lambda.runtime.events.APIGatewayV2HTTPResponse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.aws.SqsWorkQueue;
@@ -13,7 +15,10 @@ import io.iamend.text.Json;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Takes Slack's requests at a public function URL. It can queue a click, and decide nothing. */
 public final class SlackRequestHandler extends JsonHandler {
@@ -36,14 +41,25 @@ public final class SlackRequestHandler extends JsonHandler {
             wiring.replayGuard(),
             click -> queue.send(List.of(click)),
             wiring.clock());
-    return payload -> answer(Json.parse(payload), receiver, wiring.telemetry());
+    return payload -> {
+      var request = LambdaEvents.read(Json.parse(payload), APIGatewayV2HTTPEvent.class);
+      return LambdaEvents.write(answer(request, receiver, wiring.telemetry()));
+    };
   }
 
-  private static JsonNode answer(JsonNode event, ClickReceiver receiver, Telemetry telemetry) {
-    if (!event.at("/requestContext/http/method").asText().equals("POST")) {
-      ObjectNode response = response(405, "");
-      response.withObjectProperty("headers").put("Allow", "POST");
-      return response;
+  private static APIGatewayV2HTTPResponse answer(
+      APIGatewayV2HTTPEvent event, ClickReceiver receiver, Telemetry telemetry) {
+    boolean isPost =
+        Optional.ofNullable(event.getRequestContext())
+            .map(APIGatewayV2HTTPEvent.RequestContext::getHttp)
+            .filter(http -> "POST".equals(http.getMethod()))
+            .isPresent();
+    if (!isPost) {
+      return APIGatewayV2HTTPResponse.builder()
+          .withStatusCode(405)
+          .withHeaders(Map.of("Allow", "POST"))
+          .withBody("")
+          .build();
     }
     Result result;
     try {
@@ -62,25 +78,26 @@ public final class SlackRequestHandler extends JsonHandler {
     return response(result.httpStatus(), result.code());
   }
 
-  private static String header(JsonNode event, String name) {
-    return event.path("headers").properties().stream()
+  private static String header(APIGatewayV2HTTPEvent event, String name) {
+    return Stream.ofNullable(event.getHeaders())
+        .flatMap(headers -> headers.entrySet().stream())
         .filter(header -> header.getKey().equalsIgnoreCase(name))
-        .map(header -> header.getValue().asText())
         .findFirst()
+        .map(Map.Entry::getValue)
         .orElse("");
   }
 
-  private static String body(JsonNode event) {
-    String body = event.path("body").asText();
-    return event.path("isBase64Encoded").asBoolean()
-        ? new String(Base64.getDecoder().decode(body), UTF_8)
-        : body;
+  private static String body(APIGatewayV2HTTPEvent event) {
+    String body = Objects.toString(event.getBody(), "");
+    return event.getIsBase64Encoded() ? new String(Base64.getDecoder().decode(body), UTF_8) : body;
   }
 
-  private static ObjectNode response(int status, String body) {
-    ObjectNode response = Json.object().put("statusCode", status).put("body", body);
-    response.putObject("headers").put("Content-Type", "text/plain");
-    return response;
+  private static APIGatewayV2HTTPResponse response(int status, String body) {
+    return APIGatewayV2HTTPResponse.builder()
+        .withStatusCode(status)
+        .withHeaders(Map.of("Content-Type", "text/plain"))
+        .withBody(body)
+        .build();
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.iamend.remediation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.config.Configuration;
 import io.iamend.http.ServiceException;
 import io.iamend.remediation.DeliveryProgress.Place;
 import io.iamend.remediation.Telemetry.Metric;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
 /**
  * Calls a channel, and decides when to call it again after a failure.
@@ -141,11 +143,24 @@ final class Attempts {
     return text.substring(0, Math.min(text.length(), LONGEST_REASON));
   }
 
-  private static String settingsOf(Channel channel) {
+  /** The configuration's Slack channels and source files, as text that changes when they do. */
+  static String destinations(Ports ports) {
     try {
-      return Sha256.hex(channel.settings()).substring(0, 12);
+      Configuration configuration = ports.configuration().get();
+      return configuration.alerts()
+          + configuration.principals().stream()
+              .map(entry -> entry.match() + entry.source() + entry.slackChannel())
+              .collect(Collectors.joining());
+    } catch (InputException e) {
+      return "";
+    }
+  }
+
+  private String settingsOf(Channel channel) {
+    try {
+      return Sha256.hex(channel.settings() + destinations(ports)).substring(0, 12);
     } catch (RuntimeException e) {
-      // The delivery reads the same secret and configuration, and reports why it cannot.
+      // The delivery reads the same secret, and reports why it cannot.
       return "unreadable";
     }
   }

@@ -38,7 +38,7 @@ public interface Channel {
   default void deliveryFailed(DeliveryFailure failure) {}
 
   /**
-   * The secret and configuration that deliveries depend on, as text. Only a short hash of it is
+   * The secret and parameters that deliveries depend on, as text. Only a short hash of it is
    * stored. When that changes, a delivery that is backing off is tried at once.
    */
   default String settings() {

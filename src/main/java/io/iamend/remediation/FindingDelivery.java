@@ -6,6 +6,7 @@ import io.iamend.remediation.Attempts.Result;
 import io.iamend.remediation.DeliveryProgress.Place;
 import io.iamend.remediation.Telemetry.Metric;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the notices of a finding, the stack, the digest or the failures, one by one. */
@@ -31,25 +32,47 @@ final class FindingDelivery {
     this.finding = new Findings(ports.store(), ports::reportDamage).find(subject).orElse(null);
   }
 
-  Result run() {
+  /** Delivers what it can, and names the finding's incident if people are told of incidents. */
+  Result run(Consumer<String> incidents) {
+    boolean relays =
+        finding != null && channels.stream().anyMatch(IncidentChannel.class::isInstance);
+    if (relays) {
+      incidents.accept(requireNonNull(finding).incidentId());
+    }
     if (progress.isLeased(ports.now())) {
       return Result.POSTPONED;
     }
-    boolean stale = progress.forgetFailuresExcept(channels);
-    if (!stale && notices.isEmpty() && channels.stream().noneMatch(this::hasWork)) {
+    List<Channel> takers = channels.stream().filter(this::takesEachChange).toList();
+    boolean stale = progress.forgetFailuresExcept(takers);
+    if (!stale && notices.isEmpty() && takers.stream().noneMatch(this::hasWork)) {
       return Result.DONE;
     }
     progress.lease(ports.now());
+    if (relays) {
+      String incident = requireNonNull(finding).incidentId();
+      List<String> toldBy = takers.stream().map(Channel::name).toList();
+      IncidentRelay.copy(ports.store(), progress, notices, incident, toldBy);
+    }
     Result result = Result.DONE;
-    for (Channel channel : channels) {
+    for (Channel channel : takers) {
       if (hasWork(channel)) {
         result = result.and(attempts.run(channel, progress, notices, () -> catchUp(channel)));
       }
     }
     progress.release(
         notices,
-        channels.stream().mapToInt(c -> progress.of(c).delivered).min().orElse(Integer.MAX_VALUE));
+        takers.stream().mapToInt(c -> progress.of(c).delivered).min().orElse(Integer.MAX_VALUE));
     return result;
+  }
+
+  private boolean takesEachChange(Channel channel) {
+    if (finding == null) {
+      return true;
+    }
+    String reference = progress.of(channel).reference;
+    return channel instanceof IncidentChannel forPeople
+        ? reference != null && forPeople.maintains(reference)
+        : !finding.isIncidentGrant();
   }
 
   private boolean hasWork(Channel channel) {

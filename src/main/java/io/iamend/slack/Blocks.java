@@ -22,6 +22,10 @@ final class Blocks {
   private static final int HEADER_LIMIT = 150;
   private static final int FIELD_LIMIT = 300;
   private static final String FENCE = "```";
+  private static final String WARNING_SIGN = "⚠ ";
+  private static final Pattern CODE_SPAN = Pattern.compile("`[^`\n]+`");
+  private static final Pattern MARKS = Pattern.compile("[`*~_]|&lt;|&gt;");
+  private static final Pattern MEMBER_ID = Pattern.compile("[UW][A-Z0-9]{2,30}");
   private static final Pattern PLAIN_ADDRESS = Pattern.compile("https?://[\\w.:/%~-]{1,300}");
 
   private Blocks() {}
@@ -34,9 +38,45 @@ final class Blocks {
     return block("section").set("text", plain(text, limit));
   }
 
+  /**
+   * Sentences in which commands stand between backticks, shown with those as code. Anything that
+   * Slack could take for other markup is shown as plain text instead.
+   */
+  static ObjectNode prose(String text, int limit) {
+    String marked = escapeMarkup(Terminal.lines(text));
+    String outsideCode = CODE_SPAN.matcher(marked).replaceAll("");
+    boolean safe =
+        !text.isBlank() && marked.length() <= limit && !MARKS.matcher(outsideCode).find();
+    return safe ? section(marked) : paragraph(text, limit);
+  }
+
   /** The caller vouches for the markup, and passes all else through {@link #code}. */
   static ObjectNode section(String markup) {
     return block("section").set("text", markup(markup));
+  }
+
+  /** Lines of markup, over as many sections as it takes. Each line must fit one. */
+  static List<ObjectNode> sections(List<String> lines) {
+    List<ObjectNode> sections = new ArrayList<>();
+    var part = new StringBuilder();
+    for (String line : lines) {
+      if (part.length() + line.length() > SECTION_LIMIT) {
+        sections.add(section(part.toString().stripTrailing()));
+        part.setLength(0);
+      }
+      part.append(line).append('\n');
+    }
+    sections.add(section(part.toString().stripTrailing()));
+    return sections;
+  }
+
+  static ObjectNode warning(String note) {
+    return prose(WARNING_SIGN + note, SECTION_LIMIT);
+  }
+
+  /** Whether {@link #warning} shows all of the note. */
+  static boolean fitsAWarning(String note) {
+    return inert(WARNING_SIGN + note).length() <= SECTION_LIMIT;
   }
 
   static ObjectNode footer(String markup) {
@@ -54,10 +94,10 @@ final class Blocks {
     return block("actions").set("elements", Json.array().addAll(buttons));
   }
 
-  /** All of the text, as code, over as many sections as it takes. */
+  /** All of the text, as code, over as many sections as it takes. The title may be empty. */
   static List<ObjectNode> listing(String title, String text) {
     List<ObjectNode> sections = new ArrayList<>();
-    String heading = "*" + title + "*\n";
+    String heading = title.isEmpty() ? "" : "*" + title + "*\n";
     String rest = escape(Terminal.lines(text));
     while (!rest.isEmpty()) {
       int end = cut(rest, SECTION_LIMIT - heading.length() - 2 * (FENCE.length() + 1));
@@ -76,6 +116,17 @@ final class Blocks {
     return "`"
         + shorten(escape(Terminal.line(text.isBlank() ? "none" : text.strip())), limit)
         + "`";
+  }
+
+  /** A sentence inside markup. Slack has no escapes for its marks, so look-alikes replace them. */
+  static String words(String text, int limit) {
+    String unmarked = text.replace('*', '∗').replace('~', '∼').replace('`', '\'');
+    return shorten(escape(Terminal.line(unmarked)), limit);
+  }
+
+  /** Notifies the member. Anything but a member's id is shown as code. */
+  static String mention(String memberId) {
+    return MEMBER_ID.matcher(memberId).matches() ? "<@" + memberId + ">" : code(memberId, 60);
   }
 
   /** An address that could break out of a link is shown as code. */
@@ -98,16 +149,17 @@ final class Blocks {
   }
 
   /** For plain text, which has no escapes: angle brackets become their look-alikes. */
-  static String inert(String text) {
+  private static String inert(String text) {
     return Terminal.lines(text).replace('<', '‹').replace('>', '›');
   }
 
   // Slack has no escape for a backtick. This one is JSON's, so a patch still reads exactly.
   private static String escape(String text) {
-    return text.replace("&", "&amp;")
-        .replace("<", "&lt;")
-        .replace(">", "&gt;")
-        .replace("`", "\\u0060");
+    return escapeMarkup(text).replace("`", "\\u0060");
+  }
+
+  private static String escapeMarkup(String text) {
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
   }
 
   static int size(List<ObjectNode> blocks) {

@@ -21,8 +21,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A finding as one message. A patch and its warnings are shown whole or not at all, and without
- * them there is no Approve button.
+ * A finding as one message, which is how earlier releases announced each. Their messages are still
+ * kept up to date. A patch and its warnings are shown whole or not at all, and without them there
+ * is no Approve button.
  *
  * @param stack names the stack in the commands that the message offers
  */
@@ -33,8 +34,8 @@ record FindingMessage(
   /** Kept free for the buttons, the footer and a line on what was left out. */
   private static final int RESERVE = 2_200;
 
-  static boolean isMuted(TrackedFinding finding, Instant now) {
-    Instant until = finding.mutedUntil();
+  private boolean isMuted() {
+    Instant until = tracked.mutedUntil();
     return until != null && until.isAfter(now);
   }
 
@@ -57,7 +58,7 @@ record FindingMessage(
     if (patch == null) {
       blocks.add(Blocks.paragraph(decision.advice().nextStep(), 2 * PROSE_LIMIT));
       addIfRoom(blocks, warnings(), limit);
-    } else {
+    } else if (tracked.state() != State.RETIRED) {
       reviewable = addPatch(blocks, patch, limit);
       if (!reviewable) {
         blocks.add(
@@ -73,8 +74,7 @@ record FindingMessage(
   }
 
   private void addControls(List<ObjectNode> blocks, boolean reviewable) {
-    List<Button> applicable =
-        Arrays.stream(Button.values()).filter(button -> button.appliesTo(tracked, now)).toList();
+    List<Button> applicable = Arrays.stream(Button.values()).filter(this::applies).toList();
     List<Button> shown =
         applicable.stream()
             .filter(button -> buttons && (reviewable || button != Button.APPROVE))
@@ -82,17 +82,35 @@ record FindingMessage(
     String commands =
         applicable.stream()
             .filter(button -> !shown.contains(button))
-            .map(button -> command(button.code()))
+            .map(button -> command(button.verb()))
             .collect(Collectors.joining("\n"));
     blocks.addAll(Blocks.listing("From a terminal", commands));
-    if (!shown.isEmpty()) {
-      blocks.add(Blocks.actions(shown.stream().map(button -> button.render(tracked)).toList()));
-    }
     String hash = tracked.patchHash();
+    if (!shown.isEmpty()) {
+      blocks.add(
+          Blocks.actions(
+              shown.stream()
+                  .map(button -> button.render(label(button), tracked.id(), tracked.round(), hash))
+                  .toList()));
+    }
     blocks.add(
         Blocks.footer(
             Blocks.code(command("show"), 200)
                 + (hash == null ? "" : " · patch " + hash.substring(0, 12))));
+  }
+
+  private boolean applies(Button button) {
+    return switch (button) {
+      case APPROVE -> tracked.canApprove();
+      case APPROVE_DENIED_ONLY -> false;
+      case REJECT -> tracked.canReject();
+      case MUTE -> !tracked.state().isGranted() && !tracked.busy() && !isMuted();
+      case REVERT -> tracked.canRevert() && !tracked.busy();
+    };
+  }
+
+  private String label(Button button) {
+    return button == Button.REJECT && tracked.patchHash() == null ? "Dismiss" : button.label();
   }
 
   private boolean addPatch(List<ObjectNode> blocks, Patch patch, int limit) {
@@ -103,16 +121,12 @@ record FindingMessage(
     for (String text : List.of(roomy, patch.document().json())) {
       List<ObjectNode> review = new ArrayList<>(warnings());
       review.addAll(Blocks.listing("Patch", text));
-      if (tracked.decision().advice().notes().stream().allMatch(FindingMessage::fitsASection)
+      if (tracked.decision().advice().notes().stream().allMatch(Blocks::fitsAWarning)
           && addIfRoom(blocks, review, limit)) {
         return true;
       }
     }
     return false;
-  }
-
-  private static boolean fitsASection(String note) {
-    return Blocks.inert(warning(note)).length() <= Blocks.SECTION_LIMIT;
   }
 
   private static boolean addIfRoom(List<ObjectNode> blocks, List<ObjectNode> more, int limit) {
@@ -126,13 +140,7 @@ record FindingMessage(
     if (tracked.decision().inferred()) {
       notes.add("This rests on a hint that the caller could choose, such as its user agent.");
     }
-    return notes.stream()
-        .map(note -> Blocks.paragraph(warning(note), Blocks.SECTION_LIMIT))
-        .toList();
-  }
-
-  private static String warning(String note) {
-    return "⚠ " + note;
+    return notes.stream().map(Blocks::warning).toList();
   }
 
   private static List<ObjectNode> lastingFix(LastingFix fix) {
@@ -195,7 +203,7 @@ record FindingMessage(
       lines.add("The grant expires at " + expiresAt.truncatedTo(ChronoUnit.SECONDS) + ".");
     }
     Instant mutedUntil = tracked.mutedUntil();
-    if (mutedUntil != null && isMuted(tracked, now)) {
+    if (mutedUntil != null && isMuted()) {
       lines.add("Muted until " + mutedUntil.truncatedTo(ChronoUnit.SECONDS) + ".");
     }
     if (!tracked.status().detail().equals(tracked.decision().advice().why())) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.http.Reply;
 import io.iamend.http.Secret;
 import io.iamend.http.ServiceException;
+import io.iamend.http.ServiceException.Kind;
 import io.iamend.http.WebClient;
 import java.net.URI;
 import java.time.Duration;
@@ -34,8 +35,8 @@ public final class SlackApi {
     private static final long serialVersionUID = 1L;
     private final String code;
 
-    Refusal(String what, String code) {
-      super("Slack refused " + what + ": " + code + ADVICE.getOrDefault(code, ""));
+    Refusal(Kind kind, String what, String code) {
+      super(kind, "Slack refused " + what + ": " + code + ADVICE.getOrDefault(code, ""));
       this.code = code;
     }
 
@@ -88,7 +89,21 @@ public final class SlackApi {
 
   // Anything but an error code is dropped: a proxy's page can quote the request.
   private static Refusal refusal(String what, Reply reply, String error) {
-    return new Refusal(what, error.matches("[a-z_]{1,60}") ? error : "HTTP " + reply.status());
+    String code = error.matches("[a-z_]{1,60}") ? error : "HTTP " + reply.status();
+    return new Refusal(kindOf(reply, code), what, code);
+  }
+
+  private static Kind kindOf(Reply reply, String code) {
+    if (!reply.succeeded()) {
+      return Kind.ofStatus(reply.status());
+    }
+    return switch (code) {
+      case "ratelimited", "rate_limited", "service_unavailable", "request_timeout" ->
+          Kind.TEMPORARY;
+      // Slack's reference says that part of the call may have succeeded before these.
+      case "internal_error", "fatal_error", "HTTP 200" -> Kind.ANSWER_LOST;
+      default -> Kind.PERMANENT;
+    };
   }
 
   private static Optional<Duration> rateLimit(Reply reply) {

@@ -1,11 +1,13 @@
 package io.iamend.slack;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.config.Configuration.Alerts;
+import io.iamend.config.PrincipalEntry;
 import io.iamend.http.Secret;
-import io.iamend.remediation.Channel;
 import io.iamend.remediation.Digest;
+import io.iamend.remediation.IncidentChannel;
+import io.iamend.remediation.IncidentText;
+import io.iamend.remediation.IncidentUpdate;
+import io.iamend.remediation.IncidentUpdate.Alert;
 import io.iamend.remediation.TrackedFinding;
 import io.iamend.remediation.Transition;
 import io.iamend.remediation.Transition.Kind;
@@ -13,32 +15,27 @@ import io.iamend.slack.SlackCredentials.App;
 import io.iamend.slack.SlackCredentials.Webhooks;
 import io.iamend.text.InputException;
 import io.iamend.text.Sha256;
-import io.iamend.triage.Verdict;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Announces findings in Slack: through an app as one message each, or through a webhook. */
-public final class SlackChannel implements Channel {
-  /** An edit notifies nobody, so these are also said aloud. */
+/**
+ * Tells people in Slack. An app keeps one message for each incident up to date, and replies in its
+ * thread when somebody should look. A webhook cannot edit, so it posts a message for each alert.
+ */
+public final class SlackChannel implements IncidentChannel {
+  /** An edit notifies nobody, so for a finding's own message these also get a reply. */
   private static final Set<Kind> URGENT =
       Set.of(Kind.FAILED, Kind.INEFFECTIVE, Kind.ALTERED, Kind.EXPIRING, Kind.REMOVAL_FAILED);
 
-  private static final Set<String> TOO_LONG =
-      Set.of("msg_blocks_too_long", "msg_too_long", "invalid_blocks");
-  private static final Set<String> MESSAGE_GONE =
-      Set.of(
-          "message_not_found",
-          "channel_not_found",
-          "is_archived",
-          "is_inactive",
-          "cant_update_message",
-          "edit_window_closed");
+  private static final String WEBHOOK_UNANSWERED =
+      "the webhook's answer was lost, so this incident's latest message may be missing";
 
   private final SlackApi api;
   private final Supplier<String> secret;
@@ -73,20 +70,56 @@ public final class SlackChannel implements Channel {
   }
 
   @Override
+  public String settings() {
+    return secret.get() + settings;
+  }
+
+  @Override
+  public Receipt incidentChanged(IncidentUpdate update, Notes notes) {
+    SlackCredentials credentials = credentials();
+    boolean forSecurity = IncidentText.isForSecurity(update.tracked());
+    Instant now = clock.instant();
+    if (credentials instanceof App app) {
+      var content = new IncidentMessage(update, settings.buttons(), settings.stack(), now);
+      return new IncidentThread(bot(app), update, content, notes, now)
+          .bringUpToDate(
+              () ->
+                  channel(
+                      app,
+                      forSecurity,
+                      update.entry().map(PrincipalEntry::slackChannel).orElse(null)));
+    }
+    Alert alert = update.alert();
+    if (alert == null) {
+      return Receipt.NOTHING;
+    }
+    var content = new IncidentMessage(update, false, settings.stack(), now);
+    IntFunction<Message> sized = limit -> content.render(limit, alert.details());
+    boolean answered =
+        AtMostOnce.send(notes, alert.key(), () -> post(credentials, forSecurity, sized));
+    return new Receipt(null, answered ? null : WEBHOOK_UNANSWERED);
+  }
+
+  @Override
+  public boolean maintains(String reference) {
+    return Posted.parse(reference).isPresent();
+  }
+
+  @Override
   public @Nullable String findingChanged(
       TrackedFinding finding, Transition change, @Nullable String reference) {
-    SlackCredentials credentials = SlackCredentials.parse(secret.get());
+    SlackCredentials credentials = credentials();
     return credentials instanceof App app
         ? keepCurrent(app, finding, change, reference)
-        : alert(credentials, finding, change, reference);
+        : alertByWebhook(credentials, finding, change, reference);
   }
 
   @Override
   public void refresh(TrackedFinding finding, String reference) {
     Optional<Posted> posted = Posted.parse(reference);
     // A deleted message stays deleted until there is news.
-    if (posted.isPresent() && SlackCredentials.parse(secret.get()) instanceof App app) {
-      update(app, posted.get(), messageFor(finding, settings.buttons()));
+    if (posted.isPresent() && credentials() instanceof App app) {
+      bot(app).update(posted.get(), messageFor(finding, settings.buttons()));
     }
   }
 
@@ -94,56 +127,41 @@ public final class SlackChannel implements Channel {
   public void stackChanged(Transition change) {
     String what = change.kind() == Kind.PAUSED ? " paused all new grants" : " resumed grants";
     String where = settings.stack() == null ? "." : " in " + settings.stack() + ".";
-    post(SlackCredentials.parse(secret.get()), false, Message.of(change.actor() + what + where));
+    postOnce(Message.of(change.actor() + what + where));
   }
 
   @Override
   public void digest(Digest digest) {
     if (!digest.lines().isEmpty()) {
-      post(SlackCredentials.parse(secret.get()), false, DigestMessage.of(digest));
+      postOnce(DigestMessage.of(digest));
     }
+  }
+
+  private void postOnce(Message message) {
+    SlackCredentials credentials = credentials();
+    if (credentials instanceof App app) {
+      // If Slack is down, this fails first, and leaves no doubt that nothing was posted.
+      bot(app).id();
+    }
+    AtMostOnce.send(() -> post(credentials, false, limit -> message));
   }
 
   private String keepCurrent(
       App app, TrackedFinding finding, Transition change, @Nullable String reference) {
-    var content = messageFor(finding, settings.buttons());
+    IntFunction<Message> content = messageFor(finding, settings.buttons());
     Optional<Posted> posted = Posted.parse(reference);
-    if (posted.isEmpty() || !update(app, posted.get(), content)) {
-      return fitting(content, message -> post(app, isForSecurity(finding), message));
+    if (posted.isEmpty() || !bot(app).update(posted.get(), content)) {
+      return post(app, IncidentText.isForSecurity(finding), content);
     }
-    if (URGENT.contains(change.kind())) {
-      ObjectNode reply =
-          Message.of("Finding " + finding.id() + ": " + change.detail())
-              .toJson()
-              .put("channel", posted.get().channel())
-              .put("thread_ts", posted.get().ts())
-              .put("reply_broadcast", true);
-      api.call("chat.postMessage", app.botToken(), reply);
+    if (URGENT.contains(change.kind()) || IncidentText.isNotableUpdate(change)) {
+      Message reply = Message.of("Finding " + finding.id() + ": " + change.detail());
+      AtMostOnce.send(() -> bot(app).reply(posted.get(), reply));
     }
     return posted.get().reference();
   }
 
-  /** False where the message is gone, or can no longer be edited. */
-  private boolean update(App app, Posted posted, FindingMessage content) {
-    try {
-      fitting(
-          content,
-          message -> {
-            ObjectNode edit =
-                message.toJson().put("channel", posted.channel()).put("ts", posted.ts());
-            return api.call("chat.update", app.botToken(), edit).path("ts").asText();
-          });
-      return true;
-    } catch (SlackApi.Refusal refusal) {
-      if (refusal.isOneOf(MESSAGE_GONE)) {
-        return false;
-      }
-      throw refusal;
-    }
-  }
-
-  // A webhook cannot edit, so it speaks only when the finding stands somewhere new.
-  private @Nullable String alert(
+  // A webhook cannot edit, so it posts only when the finding's state has changed.
+  private @Nullable String alertByWebhook(
       SlackCredentials webhooks,
       TrackedFinding finding,
       Transition change,
@@ -161,42 +179,32 @@ public final class SlackChannel implements Channel {
     if (!URGENT.contains(change.kind()) && (aboutToChange || standing.equals(reference))) {
       return reference;
     }
-    var content = messageFor(finding, false);
-    fitting(content, message -> post(webhooks, isForSecurity(finding), message));
+    AtMostOnce.send(
+        () -> post(webhooks, IncidentText.isForSecurity(finding), messageFor(finding, false)));
     return standing;
   }
 
-  /** Slack's limit on a whole message is undocumented; past it, the short form still gets out. */
-  private static String fitting(FindingMessage content, Function<Message, String> send) {
-    try {
-      return send.apply(content.render(Blocks.MESSAGE_LIMIT));
-    } catch (SlackApi.Refusal refusal) {
-      if (refusal.isOneOf(TOO_LONG)) {
-        return send.apply(content.render(0));
-      }
-      throw refusal;
-    }
-  }
-
   /** Returns the new message's reference, which is empty for a webhook. */
-  private String post(SlackCredentials credentials, boolean forSecurity, Message message) {
-    if (credentials instanceof App app) {
-      ObjectNode body = message.toJson().put("channel", channel(app, forSecurity));
-      JsonNode answer = api.call("chat.postMessage", app.botToken(), body);
-      // An update needs the channel's id, which only the answer has if a name was configured.
-      String channel = answer.path("channel").asText(body.path("channel").asText());
-      return new Posted(channel, answer.path("ts").asText()).reference();
-    }
-    Webhooks webhooks = (Webhooks) credentials;
-    Secret security = forSecurity ? webhooks.securityUrl() : null;
-    api.postToWebhook(security == null ? webhooks.url() : security, message.toJson());
-    return "";
+  private String post(
+      SlackCredentials credentials, boolean forSecurity, IntFunction<Message> content) {
+    return Message.sendFitting(
+        content,
+        message -> {
+          if (credentials instanceof App app) {
+            return bot(app).post(channel(app, forSecurity, null), message).reference();
+          }
+          Webhooks webhooks = (Webhooks) credentials;
+          Secret security = forSecurity ? webhooks.securityUrl() : null;
+          api.postToWebhook(security == null ? webhooks.url() : security, message.toJson());
+          return "";
+        });
   }
 
-  private String channel(App app, boolean forSecurity) {
+  private String channel(App app, boolean forSecurity, @Nullable String principalsOwn) {
     Alerts configured = alerts.get();
     return Stream.of(
             forSecurity ? configured.slackSecurityChannel() : null,
+            principalsOwn,
             configured.slackChannel(),
             settings.channel(),
             app.channel())
@@ -209,22 +217,15 @@ public final class SlackChannel implements Channel {
                         + " configuration's alerts"));
   }
 
-  private FindingMessage messageFor(TrackedFinding finding, boolean buttons) {
-    return new FindingMessage(finding, buttons, settings.stack(), clock.instant());
+  private IntFunction<Message> messageFor(TrackedFinding finding, boolean buttons) {
+    return new FindingMessage(finding, buttons, settings.stack(), clock.instant())::render;
   }
 
-  private static boolean isForSecurity(TrackedFinding finding) {
-    return finding.decision().verdict() == Verdict.UNEXPECTED;
+  private SlackCredentials credentials() {
+    return SlackCredentials.parse(secret.get());
   }
 
-  private record Posted(String channel, String ts) {
-    static Optional<Posted> parse(@Nullable String reference) {
-      String[] parts = Objects.toString(reference, "").split(" ", 2);
-      return parts.length == 2 ? Optional.of(new Posted(parts[0], parts[1])) : Optional.empty();
-    }
-
-    String reference() {
-      return channel + " " + ts;
-    }
+  private Bot bot(App app) {
+    return new Bot(api, app.botToken());
   }
 }

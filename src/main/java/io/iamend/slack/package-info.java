@@ -1,4 +1,4 @@
-/** Slack: messages about findings, and the signed clicks on their buttons. */
+/** Adapter: Slack messages about incidents, and the signed clicks on their buttons. */
 @NullMarked
 package io.iamend.slack;
 

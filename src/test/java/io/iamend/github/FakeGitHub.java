@@ -91,8 +91,16 @@ public final class FakeGitHub extends LoopbackService {
       case "GET compare" -> compare(rest.split("\\.\\.\\."));
       case "GET pulls" -> list(query);
       case "POST pulls" -> open(request.json());
+      case "PATCH pulls" -> Response.of(200, pull(rest).setAll((ObjectNode) request.json()));
+      case "GET issues" -> Response.of(200, pull(rest).withArrayProperty("comments"));
+      case "POST issues" ->
+          Response.of(201, pull(rest).withArrayProperty("comments").add(request.json()));
       default -> error(404, "Not Found");
     };
+  }
+
+  private ObjectNode pull(String path) {
+    return pulls.get(Integer.parseInt(path.replaceFirst("/.*", "")) - 1);
   }
 
   private Response readRef(String branch) {
@@ -189,7 +197,7 @@ public final class FakeGitHub extends LoopbackService {
     }
     ObjectNode pull = body.deepCopy();
     pull.put("state", "open").put("html_url", origin() + "/pull/" + (pulls.size() + 1));
-    pull.putObject("head").put("ref", head);
+    pull.put("number", pulls.size() + 1).putObject("head").put("ref", head);
     pulls.add(pull);
     return Response.of(201, pull);
   }

@@ -32,7 +32,7 @@ class GitHubChannelTest {
   private static final String PATH = "kops/prod #1.yaml";
   private static final String SPEC =
       "\uFEFF# Zoë's 🚀\r\napiVersion: kops.k8s.io/v1alpha2\r\nkind: Cluster\r\nmetadata:\r\n"
-          + "  name: prod.example.com\r\nspec:\r\n  channel: stable\r\n";
+          + "  name: prod.example.com\r\nspec:\r\n  cloudProvider: aws\r\n";
   private static final Finding FINDING = finding(kops("node", DESCRIBE), json -> {});
   private static final String BRANCH = "iamend/" + FINDING.id();
   private static final String FIXED =

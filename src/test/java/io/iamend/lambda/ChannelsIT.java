@@ -38,6 +38,10 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 /** Slack and GitHub through the deployed template and the real handlers. */
 class ChannelsIT {
   private static final String ACTION = "ec2:DescribeInstanceTypes";
+
+  /** No release grants it, so its lasting fix is an edit of the spec. */
+  private static final String OWN_ACTION = "ec2:DescribeKeyPairs";
+
   private static final String CONFIGURATION =
       """
       version: 1
@@ -52,6 +56,9 @@ class ChannelsIT {
       approvers:
         - {name: first, slack: [U0FIRST, U0FIRSTTOO]}
         - {name: second, slack: [U0SECOND]}
+      profiles:
+        - name: kops/node
+          permissions: [{actions: ["ec2:DescribeKeyPairs"], resources: ["*"], why: Lists keys.}]
       alerts: {slackSecurityChannel: C0SECURITY}
       github: {apiUrl: "%s"}
       """;
@@ -93,16 +100,16 @@ class ChannelsIT {
   }
 
   @Test
-  void aFindingIsApprovedAndRevertedFromItsOneMessage() {
+  void anIncidentIsApprovedAndRevertedFromItsOneMessage() {
     Principal role = denied("life.one.test");
     Posted waiting = messageOf(role);
     sandbox.deliver(Denials.of(role, ACTION, "*"));
     sandbox.runSchedule("SweepFunction");
-    assertThat(messageOf(role).text()).contains("*Denials*\n`2`");
+    assertThat(messageOf(role).text()).contains("2 denials");
 
     press(click(waiting, "approve", "U0FIRST"));
     assertThat(grantsOf(role)).isEqualTo(1);
-    assertThat(messageOf(role).header()).isEqualTo("Applied: " + ACTION);
+    assertThat(messageOf(role).text()).contains("*Applied*");
 
     press(click(messageOf(role), "revert", "U0SECOND"));
     assertThat(grantsOf(role)).isZero();
@@ -117,10 +124,11 @@ class ChannelsIT {
   void rejectAndMuteChangeTheMessageAndGrantNothing() {
     Principal role = denied("no.one.test");
 
-    press(click(messageOf(role), "reject", "U0FIRST"));
     press(click(messageOf(role), "mute", "U0FIRST"));
+    assertThat(messageOf(role).text()).contains("Muted until");
 
-    assertThat(messageOf(role).text()).contains("Rejected by first", "Muted until");
+    press(click(messageOf(role), "reject", "U0FIRST"));
+    assertThat(messageOf(role).text()).contains("Rejected by first");
     assertThat(grantsOf(role)).isZero();
   }
 
@@ -145,7 +153,7 @@ class ChannelsIT {
     sandbox.settle();
 
     assertThat(grantsOf(role)).isZero();
-    assertThat(messageOf(role).header()).startsWith("Awaiting approval");
+    assertThat(messageOf(role).text()).contains("*Awaiting approval*");
     assertThat(lastAnswerTo("U0OUTSIDER"))
         .contains("Refused", "not among the configuration's approvers");
   }
@@ -194,7 +202,7 @@ class ChannelsIT {
 
     for (Principal role : List.of(needsOne, needsTwo)) {
       assertThat(grantsOf(role)).isEqualTo(1);
-      assertThat(messageOf(role).header()).startsWith("Applied");
+      assertThat(messageOf(role).text()).contains("*Applied*");
       assertThat(sandbox.calls())
           .filteredOn(
               call ->
@@ -213,20 +221,21 @@ class ChannelsIT {
     race(click(waiting, "approve", "U0SECOND"), click(messageOf(role), "revert", "U0FIRST"));
 
     assertThat(grantsOf(role)).isZero();
-    assertThat(messageOf(role).header()).startsWith("Reverted");
+    assertThat(messageOf(role).text()).contains("*Reverted*");
     assertThat(lastAnswerTo("U0SECOND")).startsWith("Refused");
   }
 
   @Test
   void anOutageOfBothChannelsDelaysNoGrantAndLosesNothing() throws InterruptedException {
     String spec =
-        "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nmetadata: {name: git.auto.test}\n";
+        "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nmetadata: {name: git.auto.test}\n"
+            + "spec:\n  cloudProvider: aws\n";
     github.push(FakeGitHub.DEFAULT_BRANCH, "cluster.yaml", spec);
     Principal role = Principals.in(sandbox).kopsRole("nodes", "git.auto.test");
     slack.goDown();
     github.goDown();
 
-    sandbox.invoke("TriageFunction", Json.compact(Denials.of(role, ACTION, "*")));
+    sandbox.invoke("TriageFunction", Json.compact(Denials.of(role, OWN_ACTION, "*")));
     await(() -> grantsOf(role) == 1 && sandbox.log("NotifierFunction").contains("github-failed"));
     assertThat(messagesAbout(role.name())).isEmpty();
 
@@ -239,12 +248,12 @@ class ChannelsIT {
     github.intercept(request -> null);
     sandbox.runSchedule("SweepFunction");
 
-    assertThat(messageOf(role).header()).startsWith("Applied");
+    assertThat(messageOf(role).text()).contains("*Applied*");
     assertThat(github.pulls()).hasSize(1);
     assertThat(messageOf(role).text())
         .contains("<" + github.pulls().get(0).path("html_url").asText() + "|");
     String branch = github.pulls().get(0).at("/head/ref").asText();
-    assertThat(github.file(branch, "cluster.yaml")).startsWith(spec).contains(ACTION);
+    assertThat(github.file(branch, "cluster.yaml")).contains("cloudProvider: aws", OWN_ACTION);
   }
 
   @Test
@@ -256,7 +265,7 @@ class ChannelsIT {
         Denials.of(stranger, ACTION, "*"));
     assertThat(messageOf(node).channel()).isEqualTo(FakeSlack.SECURITY_CHANNEL);
     assertThat(messageOf(node).json().toString()).doesNotContain("<!channel>");
-    assertThat(messageOf(node).buttons()).containsExactly("mute");
+    assertThat(messageOf(node).buttons()).containsExactly("reject", "mute");
     assertThat(messagesAbout(stranger.name())).isEmpty();
 
     sandbox.runSchedule("SweepFunction");
@@ -290,7 +299,9 @@ class ChannelsIT {
   }
 
   private static List<Posted> messagesAbout(String name) {
-    return slack.messages().stream().filter(message -> message.text().contains(name)).toList();
+    return slack.messages().stream()
+        .filter(one -> !one.isReply() && one.text().contains(name))
+        .toList();
   }
 
   private static Posted messageOf(Principal role) {

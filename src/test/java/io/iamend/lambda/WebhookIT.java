@@ -48,8 +48,10 @@ class WebhookIT {
       assertThat(approval.status()).as(approval.err()).isZero();
       assertThat(Principals.in(sandbox).grantsOf(role)).hasSize(1);
       assertThat(slack.messages())
-          .extracting(Posted::header)
-          .containsExactly("Awaiting approval: " + ACTION, "Applied: " + ACTION);
+          .extracting(Posted::text)
+          .satisfiesExactly(
+              first -> assertThat(first).contains("*Awaiting approval*", ACTION),
+              second -> assertThat(second).contains("*Applied*", "iamend revert inc-"));
       assertThat(sandbox.log("NotifierFunction")).doesNotContain("hook-secret");
     }
   }

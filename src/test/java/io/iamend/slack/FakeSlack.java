@@ -26,8 +26,18 @@ public final class FakeSlack extends LoopbackService {
   public static final String SIGNING_SECRET = "sandbox-signing-secret";
   public static final String CHANNEL = "C0SANDBOX";
   public static final String SECURITY_CHANNEL = "C0SECURITY";
+  public static final String TEAM_CHANNEL = "C0TEAM";
+  private static final String BOT = "B0IAMEND";
   private static final Map<String, String> CHANNELS =
-      Map.of(CHANNEL, CHANNEL, "#alerts", CHANNEL, SECURITY_CHANNEL, SECURITY_CHANNEL);
+      Map.of(
+          CHANNEL,
+          CHANNEL,
+          "#alerts",
+          CHANNEL,
+          SECURITY_CHANNEL,
+          SECURITY_CHANNEL,
+          TEAM_CHANNEL,
+          TEAM_CHANNEL);
 
   /** A message as it stands now. */
   public record Posted(JsonNode json) {
@@ -37,6 +47,10 @@ public final class FakeSlack extends LoopbackService {
 
     public String header() {
       return json.at("/blocks/0/text/text").asText();
+    }
+
+    public boolean isReply() {
+      return json.has("thread_ts");
     }
 
     public List<String> buttons() {
@@ -56,6 +70,8 @@ public final class FakeSlack extends LoopbackService {
   private final Map<String, List<String>> answers = new LinkedHashMap<>();
   private int posts;
   private volatile int largestMessage = 13_000;
+  private volatile boolean historyScope;
+  private volatile boolean threadsLocked;
 
   public String apiUrl() {
     return origin() + "/api";
@@ -71,6 +87,15 @@ public final class FakeSlack extends LoopbackService {
 
   public synchronized void deleteMessages() {
     messages.clear();
+  }
+
+  /** Until this is called, the app has only chat:write. */
+  public void grantHistoryScope() {
+    historyScope = true;
+  }
+
+  public void lockThreads() {
+    threadsLocked = true;
   }
 
   public void refuseMessagesLongerThan(int characters) {
@@ -138,12 +163,18 @@ public final class FakeSlack extends LoopbackService {
 
   private Response call(String method, ObjectNode body) {
     if (method.equals("auth.test")) {
-      return Response.of(200, Json.object().put("ok", true));
+      return Response.of(200, Json.object().put("ok", true).put("bot_id", BOT));
     }
     String channel = CHANNELS.get(body.path("channel").asText());
     String ts = body.path("ts").asText();
     if (channel == null) {
       return refuse("channel_not_found");
+    }
+    if (method.equals("conversations.history")) {
+      return historyScope ? history(channel) : refuse("missing_scope");
+    }
+    if (body.has("thread_ts") && threadsLocked) {
+      return refuse("restricted_action_thread_locked");
     }
     if (method.equals("chat.postMessage")) {
       ts = ++posts + ".000100";
@@ -157,6 +188,18 @@ public final class FakeSlack extends LoopbackService {
     }
     messages.put(ts, body.put("channel", channel));
     return Response.of(200, Json.object().put("ok", true).put("channel", channel).put("ts", ts));
+  }
+
+  private Response history(String channel) {
+    ObjectNode answer = Json.object().put("ok", true);
+    messages.forEach(
+        (ts, message) -> {
+          if (new Posted(message).channel().equals(channel)) {
+            ObjectNode copy = message.deepCopy();
+            answer.withArrayProperty("messages").add(copy.put("ts", ts).put("bot_id", BOT));
+          }
+        });
+    return Response.of(200, answer);
   }
 
   private String fault(JsonNode message) {

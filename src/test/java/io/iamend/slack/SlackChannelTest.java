@@ -41,7 +41,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SlackChannelTest {
   private static final Finding WAITING = inScope(DESCRIBE);
   private static final Finding UNEXPECTED =
-      finding(WAITING.decision(), json -> json.put("verdict", "unexpected").putNull("patch"));
+      finding(
+          WAITING.decision(),
+          json ->
+              json.put("verdict", "unexpected")
+                  .put("nextStep", "If not, treat it as a security incident.")
+                  .putNull("patch"));
 
   private final FakeSlack slack = new FakeSlack();
   private String secret = "{\"botToken\": \"" + FakeSlack.TOKEN + "\", \"channel\": \"#alerts\"}";
@@ -142,7 +147,7 @@ class SlackChannelTest {
     assertThat(slack.messages())
         .extracting(Posted::channel)
         .containsExactly(SECURITY_CHANNEL, CHANNEL);
-    assertThat(slack.messages().get(0).buttons()).containsExactly("mute");
+    assertThat(slack.messages().get(0).buttons()).containsExactly("reject", "mute");
   }
 
   @Test
