@@ -203,11 +203,9 @@ class BundledCatalogTest {
   }
 
   @Test
-  void describesEveryActionOfKopsAndCapaThatIamKnows() {
+  void describesEveryActionThatIamKnows() {
     assertThat(
-            profiles()
-                .filter(profile -> Set.of(Tool.KOPS, Tool.CAPA).contains(profile.tool()))
-                .flatMap(profile -> profile.permissions().stream())
+            permissions()
                 .map(Permission::action)
                 .distinct()
                 .filter(a -> ActionReference.matching(a).isEmpty()))
