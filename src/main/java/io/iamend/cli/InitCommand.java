@@ -1,5 +1,10 @@
 package io.iamend.cli;
 
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+import io.iamend.catalog.Variable;
+import java.util.OptionalInt;
+import java.time.InstantSource;
+import io.iamend.aws.PodIdentities;
 import io.iamend.aws.AwsClients;
 import io.iamend.aws.AwsErrors;
 import io.iamend.aws.IamInventory;
@@ -11,7 +16,6 @@ import io.iamend.catalog.Recognizer;
 import io.iamend.config.ConfigurationReader;
 import io.iamend.plan.SpecRoles;
 import io.iamend.policy.Arn;
-import io.iamend.policy.IamRecord;
 import io.iamend.remediation.Fence;
 import io.iamend.setup.Draft;
 import io.iamend.text.InputException;
@@ -65,6 +69,20 @@ final class InitCommand extends AwsCommand {
     from.forEach(file -> specs.add(SpecRoles.read(file, BundledCatalog.load())));
   }
 
+  /** Specs and an account's id are enough for a draft, so someone with no credentials gets one. */
+  @Override
+  OptionalInt runOffline() {
+    if (specs.isEmpty() || others.accounts().isEmpty() || hasCredentials()) {
+      return OptionalInt.empty();
+    }
+    printWarning("there are no AWS credentials, so no role was read. Add an approver and a scope");
+    String region = specs.get(0).get(0).values().get(Variable.REGION).orElse("");
+    var draft = new Draft(BundledCatalog.load());
+    specs.forEach(roles -> draft.addSpec(roles, Arn.partitionOf(region), others.accounts().get(0)));
+    print(draft, null);
+    return OptionalInt.of(Main.DONE);
+  }
+
   @Override
   int run(AwsClients clients) {
     Catalog catalog = BundledCatalog.load();
@@ -79,20 +97,26 @@ final class InitCommand extends AwsCommand {
     }
     String home = others.accounts().stream().findFirst().orElse(own.account());
     specs.forEach(roles -> draft.addSpec(roles, own.partition(), home));
-
-    String yaml = draft.yaml(caller);
-    var configuration = ConfigurationReader.parse(yaml, "the draft", catalog);
-    write(yaml);
-    if (configuration.approvers().isEmpty()) {
-      printWarning(
-          caller
-              + " cannot be an approver, so the draft has no scope. Run init as a user or a role");
-    }
-    err()
-        .printf(
-            "iamend: found %d roles and users of clusters, and wrote %d entries for them%n",
-            draft.principalCount(), configuration.principals().size());
+    print(draft, caller);
     return Main.DONE;
+  }
+
+  private void print(Draft draft, @Nullable String caller) {
+    String yaml = draft.yaml(caller);
+    var configuration = ConfigurationReader.parse(yaml, "the draft", BundledCatalog.load());
+    write(yaml);
+    if (caller != null && configuration.approvers().isEmpty()) {
+      printWarning(caller + " cannot be an approver, so the draft has no scope. Run init as a user or a role");
+    }
+    err().printf("iamend: drafted (roles and users of clusters: %d, entries: %d)%n", draft.principalCount(), configuration.principals().size());
+  }
+
+  private static boolean hasCredentials() {
+    try (var credentials = DefaultCredentialsProvider.builder().build()) {
+      return credentials.resolveCredentials() != null;
+    } catch (SdkException e) {
+      return false;
+    }
   }
 
   private void readOther(String account, AwsClients clients, Catalog catalog, Draft draft) {
@@ -110,13 +134,17 @@ final class InitCommand extends AwsCommand {
   private void read(String account, AwsClients clients, Catalog catalog, Draft draft) {
     err().println("iamend: reading account " + account);
     IamClient iam = clients.iam();
-    for (IamRecord listed : new IamInventory(iam).principals()) {
-      boolean writable =
-          !listed.arn().isManagedByAws() && !listed.arn().path().startsWith(Fence.OWN_PATH);
-      if (writable && Recognizer.recognize(catalog, listed.arn().name(), listed).isPresent()) {
-        new IamReader(iam).read(listed.arn()).ifPresent(draft::add);
-      }
-    }
+    var reader = new IamReader(iam);
+    var podIdentities = new PodIdentities(clients, reader, InstantSource.system());
+    new IamInventory(iam)
+        .principals().stream()
+            .filter(listed -> !listed.arn().isManagedByAws())
+            .filter(listed -> !listed.arn().path().startsWith(Fence.OWN_PATH))
+            .map(podIdentities::addTo)
+            .filter(listed -> Recognizer.recognize(catalog, listed.arn().name(), listed).isPresent())
+            .flatMap(listed -> reader.read(listed.arn()).stream())
+            .map(podIdentities::addTo)
+            .forEach(draft::add);
   }
 
   private void write(String yaml) {

@@ -1,7 +1,6 @@
 package io.iamend.doctor;
 
 import io.iamend.boundary.Boundaries;
-import io.iamend.catalog.CapaRole;
 import io.iamend.config.ManagedBy;
 import io.iamend.doctor.BoundaryAdvisor.Advice;
 import io.iamend.doctor.BoundaryAdvisor.Attach;
@@ -130,9 +129,7 @@ final class BoundaryChecks {
     boolean madeByClusterawsadm =
         group.stream()
             .anyMatch(
-                one ->
-                    one.manager() == ManagedBy.CLUSTERAWSADM
-                        || one.arn().name().endsWith(CapaRole.DEFAULT_SUFFIX));
+                one -> one.manager() == ManagedBy.CLUSTERAWSADM);
     if (first.manager() == ManagedBy.TERRAFORM) {
       return checked
           + ". Also set permissions_boundary in Terraform, which would otherwise remove it";

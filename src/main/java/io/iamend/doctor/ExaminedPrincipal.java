@@ -1,5 +1,7 @@
 package io.iamend.doctor;
 
+import java.util.Objects;
+import io.iamend.triage.LastingFixes;
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.CapaRole;
 import io.iamend.catalog.KopsRole;
@@ -100,10 +102,10 @@ record ExaminedPrincipal(
   }
 
   ManagedBy manager() {
-    if (entry != null && entry.managedBy() != null) {
-      return entry.managedBy();
-    }
-    return kopsCluster().isPresent() ? ManagedBy.KOPS : ManagedBy.MANUAL;
+    ManagedBy declared = entry == null ? null : entry.managedBy();
+    return profile()
+        .map(profile -> LastingFixes.managerOf(profile, record, declared))
+        .orElse(Objects.requireNonNullElse(declared, kopsCluster().isPresent() ? ManagedBy.KOPS : ManagedBy.MANUAL));
   }
 
   /** What its release grants, as far as the values for that are known. */

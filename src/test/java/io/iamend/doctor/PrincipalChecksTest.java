@@ -1,5 +1,8 @@
 package io.iamend.doctor;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.io.IOException;
 import static io.iamend.setup.Fleet.IAM;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -70,6 +73,19 @@ class PrincipalChecksTest {
           return under(record, IAM + "policy/iamend-boundaries/any", boundary);
         });
     assertThat(Problem.among(run())).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"v1.26.6/many-addons", "v1.34.3/many-addons", "v1.34.3/many-addons-ccm-irsa", "v1.36.2/many-addons-ccm-irsa", "v1.22.6/many-addons", "v2.7.0/default.yaml", "v2.11.1/default.yaml", "v2.3.5/default.yaml"})
+  void upstreamsOwnRolesGetABoundary(String scenario) throws IOException {
+    records.clear();
+    records.addAll(scenario.endsWith(".yaml") ? Fleet.upstreamCapa(scenario) : Fleet.upstreamKops(scenario, "prod.example.com"));
+
+    assertThat(records).allMatch(record -> !record.policies().statements().isEmpty());
+    assertThat(Problem.among(run()))
+        .filteredOn(problem -> problem.results().get(0).check().equals("boundary"))
+        .singleElement()
+        .satisfies(problem -> assertThat(problem.fix()).as(problem.results().get(0).detail()).startsWith("aws iam create-policy"));
   }
 
   @Test

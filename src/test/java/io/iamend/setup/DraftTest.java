@@ -19,8 +19,6 @@ import io.iamend.config.Scope;
 import io.iamend.plan.SpecRoles;
 import io.iamend.policy.IamRecord;
 import io.iamend.policy.PolicyDocument;
-import io.iamend.policy.PolicyJson;
-import io.iamend.testing.Shared;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -123,25 +121,7 @@ class DraftTest {
   @ValueSource(
       strings = {"v1.26.6/many-addons", "v1.34.3/many-addons", "v1.34.3/many-addons-ccm-irsa"})
   void upstreamsOwnClustersGetOneEntryAndNoGap(String scenario) throws IOException {
-    try (var files = Files.list(Shared.path("upstream/kops/" + scenario))) {
-      for (Path file : files.filter(one -> one.toString().endsWith(".json")).toList()) {
-        String text =
-            Files.readString(file)
-                .replace("aws-test", "aws")
-                .replaceAll("placeholder-(read|write)-bucket", "state");
-        String cluster =
-            scenario.equals("v1.34.3/many-addons")
-                ? "many-addons.example.com"
-                : "minimal.example.com";
-        KopsRole role =
-            KopsRole.ofBase(file.getFileName().toString().replace(".json", "")).orElseThrow();
-        add(
-            Fleet.principal(
-                IAM + "role/" + role.nameIn(cluster),
-                Map.of("KubernetesCluster", cluster),
-                PolicyJson.parse(text)));
-      }
-    }
+    Fleet.upstreamKops(scenario, "prod.example.com").forEach(this::add);
 
     assertThat(checked().principals()).hasSize(1);
   }

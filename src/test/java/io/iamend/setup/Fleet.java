@@ -1,5 +1,14 @@
 package io.iamend.setup;
 
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.io.IOException;
+import io.iamend.policy.Statement;
+import io.iamend.catalog.KopsRole;
+import io.iamend.testing.Shared;
+import io.iamend.text.TextFiles;
+import io.iamend.text.YamlDocuments;
+import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iamend.policy.IamRecord;
@@ -47,6 +56,41 @@ public final class Fleet {
         IAM + "role/" + name,
         Map.of("KubernetesCluster", cluster),
         kopsPolicy(profile, cluster, "111122223333", flags));
+  }
+
+  /** The roles of one of kops's own test clusters, renamed. It needs the reference data. */
+  public static List<IamRecord> upstreamKops(String scenario, String cluster) throws IOException {
+    List<IamRecord> roles = new ArrayList<>();
+    for (KopsRole role : KopsRole.values()) {
+      Path file = Shared.path("upstream/kops/" + scenario).resolve(role.base() + ".json");
+      if (Files.exists(file)) {
+        String text =
+            Files.readString(file)
+                .replace("aws-test", "aws")
+                .replace("123456789012", "111122223333")
+                .replaceAll("(many-addons|minimal)\\.example\\.com", cluster)
+                .replaceAll("placeholder-(read|write)-bucket", "state");
+        roles.add(principal(IAM + "role/" + role.nameIn(cluster), Map.of("KubernetesCluster", cluster), PolicyJson.parse(text)));
+      }
+    }
+    return roles;
+  }
+
+  /** The roles of one of clusterawsadm's own templates. It needs the reference data. */
+  public static List<IamRecord> upstreamCapa(String template) {
+    JsonNode resources = YamlDocuments.tree(TextFiles.read(Shared.path("upstream/capa/" + template))).path("Resources");
+    List<IamRecord> roles = new ArrayList<>();
+    for (String id : List.of("AWSIAMRoleControlPlane", "AWSIAMRoleControllers", "AWSIAMRoleNodes")) {
+      List<Statement> statements =
+          resources.valueStream()
+              .map(resource -> resource.path("Properties"))
+              .filter(policy -> policy.has("ManagedPolicyName") && policy.path("Roles").findValuesAsText("Ref").contains(id))
+              .flatMap(policy -> PolicyJson.read(policy.path("PolicyDocument")).statements().stream())
+              .toList();
+      String name = resources.path(id).at("/Properties/RoleName").asText();
+      roles.add(principal(IAM + "role/" + name, Map.of(), new PolicyDocument(statements)));
+    }
+    return roles;
   }
 
   public static IamRecord principal(String arn, Map<String, String> tags, PolicyDocument policy) {
