@@ -1,18 +1,15 @@
 package io.iamend.cli;
 
-import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
-import io.iamend.catalog.Variable;
-import java.util.OptionalInt;
-import java.time.InstantSource;
-import io.iamend.aws.PodIdentities;
 import io.iamend.aws.AwsClients;
 import io.iamend.aws.AwsErrors;
 import io.iamend.aws.IamInventory;
 import io.iamend.aws.IamReader;
 import io.iamend.aws.MemberAccess;
+import io.iamend.aws.PodIdentities;
 import io.iamend.catalog.BundledCatalog;
 import io.iamend.catalog.Catalog;
 import io.iamend.catalog.Recognizer;
+import io.iamend.catalog.Variable;
 import io.iamend.config.ConfigurationReader;
 import io.iamend.plan.SpecRoles;
 import io.iamend.policy.Arn;
@@ -24,12 +21,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.sts.StsClient;
@@ -106,9 +106,14 @@ final class InitCommand extends AwsCommand {
     var configuration = ConfigurationReader.parse(yaml, "the draft", BundledCatalog.load());
     write(yaml);
     if (caller != null && configuration.approvers().isEmpty()) {
-      printWarning(caller + " cannot be an approver, so the draft has no scope. Run init as a user or a role");
+      printWarning(
+          caller
+              + " cannot be an approver, so the draft has no scope. Run init as a user or a role");
     }
-    err().printf("iamend: drafted (roles and users of clusters: %d, entries: %d)%n", draft.principalCount(), configuration.principals().size());
+    err()
+        .printf(
+            "iamend: drafted (roles and users of clusters: %d, entries: %d)%n",
+            draft.principalCount(), configuration.principals().size());
   }
 
   private static boolean hasCredentials() {
@@ -141,7 +146,8 @@ final class InitCommand extends AwsCommand {
             .filter(listed -> !listed.arn().isManagedByAws())
             .filter(listed -> !listed.arn().path().startsWith(Fence.OWN_PATH))
             .map(podIdentities::addTo)
-            .filter(listed -> Recognizer.recognize(catalog, listed.arn().name(), listed).isPresent())
+            .filter(
+                listed -> Recognizer.recognize(catalog, listed.arn().name(), listed).isPresent())
             .flatMap(listed -> reader.read(listed.arn()).stream())
             .map(podIdentities::addTo)
             .forEach(draft::add);

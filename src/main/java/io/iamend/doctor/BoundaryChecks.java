@@ -127,9 +127,7 @@ final class BoundaryChecks {
                 arn.substring(arn.lastIndexOf('/') + 1),
                 group.size() == 1 ? "it holds" : "these " + group.size() + " principals hold");
     boolean madeByClusterawsadm =
-        group.stream()
-            .anyMatch(
-                one -> one.manager() == ManagedBy.CLUSTERAWSADM);
+        group.stream().anyMatch(one -> one.manager() == ManagedBy.CLUSTERAWSADM);
     if (first.manager() == ManagedBy.TERRAFORM) {
       return checked
           + ". Also set permissions_boundary in Terraform, which would otherwise remove it";

@@ -1,7 +1,5 @@
 package io.iamend.doctor;
 
-import java.util.Objects;
-import io.iamend.triage.LastingFixes;
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.CapaRole;
 import io.iamend.catalog.KopsRole;
@@ -16,7 +14,9 @@ import io.iamend.config.PrincipalEntry;
 import io.iamend.policy.IamRecord;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.policy.Statement;
+import io.iamend.triage.LastingFixes;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -105,7 +105,9 @@ record ExaminedPrincipal(
     ManagedBy declared = entry == null ? null : entry.managedBy();
     return profile()
         .map(profile -> LastingFixes.managerOf(profile, record, declared))
-        .orElse(Objects.requireNonNullElse(declared, kopsCluster().isPresent() ? ManagedBy.KOPS : ManagedBy.MANUAL));
+        .orElse(
+            Objects.requireNonNullElse(
+                declared, kopsCluster().isPresent() ? ManagedBy.KOPS : ManagedBy.MANUAL));
   }
 
   /** What its release grants, as far as the values for that are known. */

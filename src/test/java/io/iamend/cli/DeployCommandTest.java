@@ -49,25 +49,37 @@ class DeployCommandTest {
 
   @Test
   void aFailedFirstDeploymentAndSomeoneElsesStackAreRefused() {
-    assertThatThrownBy(() -> stack(StackStatus.ROLLBACK_COMPLETE)).hasMessageContaining("sam delete");
+    assertThatThrownBy(() -> stack(StackStatus.ROLLBACK_COMPLETE))
+        .hasMessageContaining("sam delete");
     assertThatThrownBy(() -> stack(StackStatus.CREATE_COMPLETE, "HubAccount", "WritablePrincipals"))
         .hasMessageContaining("not an iamend hub");
   }
 
   @Test
   void onlyTheOperatorsOwnTagsAreSentAgain() {
-    assertThat(stack(StackStatus.UPDATE_COMPLETE, "AlertEmail", "WritablePrincipals").orElseThrow().tags())
+    assertThat(
+            stack(StackStatus.UPDATE_COMPLETE, "AlertEmail", "WritablePrincipals")
+                .orElseThrow()
+                .tags())
         .containsExactly(entry("team", "platform"));
   }
 
   private static Optional<ExistingStack> stack(StackStatus status, String... parameters) {
     return ExistingStack.of(
-        AwsClients.at(URI.create("http://127.0.0.1:1"), Region.US_EAST_1, AnonymousCredentialsProvider.create()),
+        AwsClients.at(
+            URI.create("http://127.0.0.1:1"),
+            Region.US_EAST_1,
+            AnonymousCredentialsProvider.create()),
         Stack.builder()
             .stackName("iamend")
             .stackStatus(status)
-            .parameters(Stream.of(parameters).map(name -> Parameter.builder().parameterKey(name).build()).toList())
-            .tags(tag -> tag.key("team").value("platform"), tag -> tag.key("aws:servicecatalog:x").value("y"))
+            .parameters(
+                Stream.of(parameters)
+                    .map(name -> Parameter.builder().parameterKey(name).build())
+                    .toList())
+            .tags(
+                tag -> tag.key("team").value("platform"),
+                tag -> tag.key("aws:servicecatalog:x").value("y"))
             .build());
   }
 }

@@ -1,8 +1,5 @@
 package io.iamend.doctor;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.io.IOException;
 import static io.iamend.setup.Fleet.IAM;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,12 +13,15 @@ import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PolicyJson;
 import io.iamend.policy.PrincipalPolicies;
 import io.iamend.setup.Fleet;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PrincipalChecksTest {
   private static final String PATTERN = "arn:aws:iam::*:policy/iamend-boundaries/*";
@@ -76,16 +76,33 @@ class PrincipalChecksTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"v1.26.6/many-addons", "v1.34.3/many-addons", "v1.34.3/many-addons-ccm-irsa", "v1.36.2/many-addons-ccm-irsa", "v1.22.6/many-addons", "v2.7.0/default.yaml", "v2.11.1/default.yaml", "v2.3.5/default.yaml"})
+  @ValueSource(
+      strings = {
+        "v1.26.6/many-addons",
+        "v1.34.3/many-addons",
+        "v1.34.3/many-addons-ccm-irsa",
+        "v1.36.2/many-addons-ccm-irsa",
+        "v1.22.6/many-addons",
+        "v2.7.0/default.yaml",
+        "v2.11.1/default.yaml",
+        "v2.3.5/default.yaml"
+      })
   void upstreamsOwnRolesGetABoundary(String scenario) throws IOException {
     records.clear();
-    records.addAll(scenario.endsWith(".yaml") ? Fleet.upstreamCapa(scenario) : Fleet.upstreamKops(scenario, "prod.example.com"));
+    records.addAll(
+        scenario.endsWith(".yaml")
+            ? Fleet.upstreamCapa(scenario)
+            : Fleet.upstreamKops(scenario, "prod.example.com"));
 
     assertThat(records).allMatch(record -> !record.policies().statements().isEmpty());
     assertThat(Problem.among(run()))
         .filteredOn(problem -> problem.results().get(0).check().equals("boundary"))
         .singleElement()
-        .satisfies(problem -> assertThat(problem.fix()).as(problem.results().get(0).detail()).startsWith("aws iam create-policy"));
+        .satisfies(
+            problem ->
+                assertThat(problem.fix())
+                    .as(problem.results().get(0).detail())
+                    .startsWith("aws iam create-policy"));
   }
 
   @Test

@@ -150,8 +150,13 @@ class DoctorIT {
       assertThat(user.run("iamend doctor --config iamend.yaml").out())
           .containsPattern("role/masters.new.example.org +yes +no +\\d");
 
-      Cli dryRun = user.run("rm sam-arguments; env -u AWS_ACCESS_KEY_ID JAVA_OPTS=-Djava.io.tmpdir=$PWD iamend deploy --dry-run --config iamend.yaml AlertEmail=");
-      assertThat(dryRun.out()).startsWith("sam deploy ").endsWith(" 'AlertEmail=\"\"'\n").hasLineCount(1);
+      Cli dryRun =
+          user.run(
+              "rm sam-arguments; env -u AWS_ACCESS_KEY_ID JAVA_OPTS=-Djava.io.tmpdir=$PWD iamend deploy --dry-run --config iamend.yaml AlertEmail=");
+      assertThat(dryRun.out())
+          .startsWith("sam deploy ")
+          .endsWith(" 'AlertEmail=\"\"'\n")
+          .hasLineCount(1);
       assertThat(folder.resolve("sam-arguments")).doesNotExist();
 
       Files.writeString(folder.resolve("iamend.yaml"), "scopes: [");

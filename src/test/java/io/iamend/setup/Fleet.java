@@ -1,23 +1,23 @@
 package io.iamend.setup;
 
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.iamend.policy.Statement;
-import io.iamend.catalog.KopsRole;
-import io.iamend.testing.Shared;
-import io.iamend.text.TextFiles;
-import io.iamend.text.YamlDocuments;
-import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.iamend.catalog.KopsRole;
 import io.iamend.policy.IamRecord;
 import io.iamend.policy.NamedPolicy;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PolicyJson;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.policy.PrincipalPolicies;
+import io.iamend.policy.Statement;
 import io.iamend.testing.Cli;
+import io.iamend.testing.Shared;
+import io.iamend.text.TextFiles;
+import io.iamend.text.YamlDocuments;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +70,11 @@ public final class Fleet {
                 .replace("123456789012", "111122223333")
                 .replaceAll("(many-addons|minimal)\\.example\\.com", cluster)
                 .replaceAll("placeholder-(read|write)-bucket", "state");
-        roles.add(principal(IAM + "role/" + role.nameIn(cluster), Map.of("KubernetesCluster", cluster), PolicyJson.parse(text)));
+        roles.add(
+            principal(
+                IAM + "role/" + role.nameIn(cluster),
+                Map.of("KubernetesCluster", cluster),
+                PolicyJson.parse(text)));
       }
     }
     return roles;
@@ -78,14 +82,22 @@ public final class Fleet {
 
   /** The roles of one of clusterawsadm's own templates. It needs the reference data. */
   public static List<IamRecord> upstreamCapa(String template) {
-    JsonNode resources = YamlDocuments.tree(TextFiles.read(Shared.path("upstream/capa/" + template))).path("Resources");
+    JsonNode resources =
+        YamlDocuments.tree(TextFiles.read(Shared.path("upstream/capa/" + template)))
+            .path("Resources");
     List<IamRecord> roles = new ArrayList<>();
-    for (String id : List.of("AWSIAMRoleControlPlane", "AWSIAMRoleControllers", "AWSIAMRoleNodes")) {
+    for (String id :
+        List.of("AWSIAMRoleControlPlane", "AWSIAMRoleControllers", "AWSIAMRoleNodes")) {
       List<Statement> statements =
-          resources.valueStream()
+          resources
+              .valueStream()
               .map(resource -> resource.path("Properties"))
-              .filter(policy -> policy.has("ManagedPolicyName") && policy.path("Roles").findValuesAsText("Ref").contains(id))
-              .flatMap(policy -> PolicyJson.read(policy.path("PolicyDocument")).statements().stream())
+              .filter(
+                  policy ->
+                      policy.has("ManagedPolicyName")
+                          && policy.path("Roles").findValuesAsText("Ref").contains(id))
+              .flatMap(
+                  policy -> PolicyJson.read(policy.path("PolicyDocument")).statements().stream())
               .toList();
       String name = resources.path(id).at("/Properties/RoleName").asText();
       roles.add(principal(IAM + "role/" + name, Map.of(), new PolicyDocument(statements)));
