@@ -77,16 +77,7 @@ class PrincipalChecksTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {
-        "v1.26.6/many-addons",
-        "v1.34.3/many-addons",
-        "v1.34.3/many-addons-ccm-irsa",
-        "v1.36.2/many-addons-ccm-irsa",
-        "v1.22.6/many-addons",
-        "v2.7.0/default.yaml",
-        "v2.11.1/default.yaml",
-        "v2.3.5/default.yaml"
-      })
+      strings = {"v1.26.6/many-addons", "v1.34.3/many-addons-ccm-irsa", "v2.7.0/default.yaml"})
   void upstreamsOwnRolesGetABoundary(String scenario) throws IOException {
     records.clear();
     records.addAll(

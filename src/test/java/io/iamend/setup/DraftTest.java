@@ -63,7 +63,7 @@ class DraftTest {
     PrincipalEntry entry = configuration.principals().get(0);
     assertThat(configuration.principals()).hasSize(1);
     assertThat(entry.match()).isEqualTo(IAM + "role/*.prod.example.com");
-    assertThat(entry.release().minor()).isEqualTo(34);
+    assertHasThePolicyOf(entry, "1.34.3");
     assertThat(entry.features()).containsExactly("amazon-vpc");
     assertThat(entry.bindings().get(Variable.STATE_STORE)).contains("state/clusters");
     assertThat(entry.bindings().get(Variable.DNS_ZONE)).contains("Z0123456789");
@@ -155,7 +155,7 @@ class DraftTest {
 
     assertThat(entries).hasSize(2);
     assertThat(entries.get(0).match()).isEqualTo(IAM + "role/*.prod.example.com");
-    assertThat(entries.get(0).release().minor()).isEqualTo(34);
+    assertHasThePolicyOf(entries.get(0), "1.34.3");
     assertThat(entries.get(0).bindings().get(Variable.STATE_STORE)).contains("spec-state");
   }
 
@@ -219,6 +219,14 @@ class DraftTest {
     assertThat(draft.yaml(CALLER)).contains("# Check this one. Its tags point to");
     assertThat(checked().principals().get(0).bindings().values()).isEmpty();
     assertThat(checked().scopes()).extracting(Scope::mode).containsOnly(Scope.Mode.APPROVAL);
+  }
+
+  /** Several releases can share one policy, and then any of them is a right guess. */
+  private static void assertHasThePolicyOf(PrincipalEntry entry, String release) {
+    String flags =
+        "--cluster a.b --account 111122223333 --state-store s3://state --dns-zone Z1 --feature amazon-vpc --release ";
+    assertThat(Fleet.policy("kops/control-plane", flags + entry.release()))
+        .isEqualTo(Fleet.policy("kops/control-plane", flags + release));
   }
 
   private void cluster(String name, String flags) {
