@@ -6,8 +6,17 @@ roleNames: ["eks-nodegroup.*", "*_nodegroup-iam-service-role", "KarpenterNodeRol
 policies:
   node:
     use: main
-    description: The policies that CAPA attaches to a node group's role
-    managedPolicies: [AmazonEKSWorkerNodePolicy, AmazonEKS_CNI_Policy, AmazonEC2ContainerRegistryReadOnly]
+    description: The node joins its cluster, and reads ECR
+    managedPolicies: [AmazonEKSWorkerNodePolicy, AmazonEC2ContainerRegistryReadOnly]
+  ecr-pull-only:
+    use: alternative
+    description: The node joins its cluster, and only pulls from ECR, as Karpenter's do
+    managedPolicies: [AmazonEKSWorkerNodePolicy, AmazonEC2ContainerRegistryPullOnly]
+  vpc-cni:
+    use: addition
+    default: true
+    description: The VPC CNI plugin uses the node's role, and not a role of its own
+    managedPolicies: [AmazonEKS_CNI_Policy]
   systems-manager:
     use: addition
     description: Nodes register with Systems Manager, as Karpenter's do
@@ -18,6 +27,7 @@ siblings:
 
 reasons:
   eks:DescribeCluster: Finds the cluster's endpoint and certificate at boot
+  ecr:BatchImportUpstreamImage: Fills an ECR pull-through cache on the first pull of an image
   eks-auth:*: Lets the Pod Identity agent fetch credentials for the node's pods
   ec2:DescribeVolumes*: Reads the EBS volumes that are attached to the node
   ssm:*: Lets the Systems Manager agent register the node and run what it is sent

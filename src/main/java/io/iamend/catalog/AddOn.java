@@ -3,7 +3,9 @@ package io.iamend.catalog;
 import io.iamend.text.Coded;
 import io.iamend.text.Internal;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -73,10 +75,20 @@ public record AddOn(
   private static final class Bundled {
     static final List<AddOn> ALL =
         Block.resource(CatalogFiles.ADD_ONS).map(AddOnFile::read).orElse(List.of());
-    static final List<AddOn> WITH_AGENT =
-        ALL.stream().filter(addOn -> addOn.signs.userAgent != null).toList();
-    static final List<Pattern> AGENTS =
-        WITH_AGENT.stream().map(addOn -> Pattern.compile("" + addOn.signs.userAgent)).toList();
+  }
+
+  private static final class UserAgents {
+    static final Map<String, Pattern> BY_PROFILE = compile();
+
+    private static Map<String, Pattern> compile() {
+      Map<String, Pattern> patterns = new LinkedHashMap<>();
+      for (AddOn addOn : all()) {
+        if (addOn.signs.userAgent != null) {
+          patterns.put(addOn.profile, Pattern.compile(addOn.signs.userAgent));
+        }
+      }
+      return patterns;
+    }
   }
 
   /** The add-ons and EKS's roles. Reading them loads no profile. */
@@ -94,12 +106,12 @@ public record AddOn(
   }
 
   public static Optional<Hint> byUserAgent(String userAgent) {
-    for (int i = 0; i < Bundled.AGENTS.size(); i++) {
-      Matcher match = Bundled.AGENTS.get(i).matcher(userAgent);
+    for (var known : UserAgents.BY_PROFILE.entrySet()) {
+      Matcher match = known.getValue().matcher(userAgent);
       if (match.find()) {
         String version = match.groupCount() == 0 ? null : match.group(1);
         Release release = version == null ? null : Release.parse(version).orElse(null);
-        return Optional.of(new Hint(Bundled.WITH_AGENT.get(i), release));
+        return find(known.getKey()).map(addOn -> new Hint(addOn, release));
       }
     }
     return Optional.empty();

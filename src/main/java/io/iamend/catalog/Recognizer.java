@@ -36,20 +36,10 @@ public final class Recognizer {
   public static Identification identify(
       Catalog catalog, String roleOrUserName, @Nullable IamRecord record) {
     String name = withoutPath(roleOrUserName);
-    List<Recognition> created = createdByATool(name, record);
-    List<Recognition> others =
-        Stream.of(Tool.EKS, Tool.ADDON)
-            .flatMap(tool -> tool.facts().evidence(name, record).stream())
-            .toList();
-    List<Recognition> evidence = new ArrayList<>(created);
-    others.stream().filter(Recognizer::isServiceAccount).forEach(evidence::add);
-    // People attach add-ons' policies to every kind of role, so those count only by themselves.
-    if (created.isEmpty()) {
-      List<String> served = evidence.stream().map(Recognition::profile).toList();
-      others.stream()
-          .filter(sign -> !isServiceAccount(sign))
-          .filter(sign -> served.isEmpty() || served.contains(sign.profile()))
-          .forEach(evidence::add);
+    List<Recognition> evidence = new ArrayList<>(createdByATool(name, record));
+    // The add-ons' data is read only where it can say something.
+    if (evidence.isEmpty() || (record != null && !record.serviceAccounts().isEmpty())) {
+      evidence.addAll(ofAddOnsAndEks(name, record, evidence.isEmpty()));
     }
     List<String> profiles = catalog.profileNames();
     evidence.removeIf(sign -> !profiles.contains(sign.profile()));
@@ -81,6 +71,22 @@ public final class Recognizer {
       return Stream.concat(capa.stream(), rest).toList();
     }
     return Stream.concat(kops.stream(), capa.stream()).toList();
+  }
+
+  /**
+   * People attach add-ons' policies to every kind of role, so those count only if it is unclaimed.
+   */
+  private static List<Recognition> ofAddOnsAndEks(
+      String name, @Nullable IamRecord record, boolean unclaimed) {
+    List<Recognition> signs = new ArrayList<>(Tool.EKS.facts().evidence(name, record));
+    signs.addAll(Tool.ADDON.facts().evidence(name, record));
+    List<Recognition> accounts = signs.stream().filter(Recognizer::isServiceAccount).toList();
+    List<String> served = accounts.stream().map(Recognition::profile).toList();
+    Stream<Recognition> weaker =
+        signs.stream()
+            .filter(sign -> unclaimed && !accounts.contains(sign))
+            .filter(sign -> served.isEmpty() || served.contains(sign.profile()));
+    return Stream.concat(accounts.stream(), weaker).toList();
   }
 
   private static Optional<Recognition> choose(String name, List<Recognition> evidence) {

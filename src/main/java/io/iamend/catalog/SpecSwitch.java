@@ -1,5 +1,6 @@
 package io.iamend.catalog;
 
+import io.iamend.text.InputException;
 import io.iamend.text.Internal;
 
 /**
@@ -13,6 +14,9 @@ public record SpecSwitch(String path, String value) {
   /** Reads the form that {@link #toString} writes. */
   public static SpecSwitch parse(String text) {
     String[] parts = text.split(": ", 2);
+    if (parts.length != 2) {
+      throw new InputException("\"" + text + "\" is not a switch; expected KEY.KEY: VALUE");
+    }
     return new SpecSwitch(parts[0], parts[1]);
   }
 

@@ -101,6 +101,22 @@ class ToolFactsTest {
   }
 
   @Test
+  void anEksNodeNeedsTheCnisPolicyUnlessThatIsTurnedOff() {
+    Profile node = CATALOG.profile("eks/node");
+    List<String> lean = node.featuresOn(null, List.of("ecr-pull-only"), List.of("vpc-cni"));
+
+    assertThat(Tool.EKS.facts().managedPolicies(node.name(), node.defaultFeatures()))
+        .map(ManagedPolicy::name)
+        .containsExactly(
+            "AmazonEKSWorkerNodePolicy",
+            "AmazonEC2ContainerRegistryReadOnly",
+            "AmazonEKS_CNI_Policy");
+    assertThat(Tool.EKS.facts().managedPolicies(node.name(), lean))
+        .map(ManagedPolicy::name)
+        .containsExactly("AmazonEKSWorkerNodePolicy", "AmazonEC2ContainerRegistryPullOnly");
+  }
+
+  @Test
   void findsAManagedPolicyByNameOnlyInAwssOwnAccount() {
     assertThat(ManagedPolicy.ofArn("arn:aws:iam::aws:policy/service-role/AmazonEKS_CNI_Policy"))
         .isPresent();

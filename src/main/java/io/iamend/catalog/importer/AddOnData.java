@@ -7,6 +7,8 @@ import io.iamend.catalog.Release;
 import io.iamend.text.Coded;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
+import io.iamend.text.TextFiles;
+import io.iamend.text.YamlDocuments;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,6 +50,7 @@ record AddOnData(
   record Policy(
       String name,
       Use use,
+      boolean onByDefault,
       String description,
       List<String> files,
       List<String> with,
@@ -59,11 +62,13 @@ record AddOnData(
     for (var kind : List.of(Map.entry("addons", "addon/"), Map.entry("eks", "eks/"))) {
       for (Path file : Documents.list(dataFolder.resolve(kind.getKey()))) {
         String name = file.getFileName().toString();
-        JsonNode root = Documents.yaml(file);
-        try {
-          all.add(parse(kind.getValue() + name.replaceFirst("\\.ya?ml$", ""), root));
-        } catch (InputException e) {
-          throw e.in(file.toString());
+        if (name.matches(".+\\.ya?ml")) {
+          String profile = kind.getValue() + name.substring(0, name.lastIndexOf('.'));
+          all.add(
+              Documents.parse(
+                  file.toString(),
+                  TextFiles.read(file),
+                  text -> parse(profile, YamlDocuments.tree(text))));
         }
       }
     }
@@ -135,10 +140,13 @@ record AddOnData(
   }
 
   private static Policy policy(String name, JsonNode node) {
-    Documents.allowKeys(node, "use", "description", "files", "with", "without", "managedPolicies");
+    Documents.allowKeys(
+        node, "use", "default", "description", "files", "with", "without", "managedPolicies");
+    Use use = Coded.parse(Use.class, "use", required(node, "use"));
     return new Policy(
         name,
-        Coded.parse(Use.class, "use", required(node, "use")),
+        use,
+        use == Use.MAIN || (use == Use.ADDITION && node.path("default").asBoolean()),
         required(node, "description"),
         Json.strings(node.path("files")),
         Json.strings(node.path("with")),

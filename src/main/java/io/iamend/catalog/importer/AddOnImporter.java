@@ -161,7 +161,7 @@ final class AddOnImporter implements ProjectImporter {
             history.releases(),
             data.policies().stream()
                 .filter(this::isFeature)
-                .map(one -> new Feature(one.name(), one.description(), one.use() == Use.MAIN))
+                .map(one -> new Feature(one.name(), one.description(), one.onByDefault()))
                 .toList(),
             Bindings.NONE,
             data.repository().isEmpty()
