@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param kopsProfile the profile of the role that kops creates for it, where that differs
  * @param logMarks lower-case phrases of its logs. In {@code a & b}, both parts must be present
  * @param callerNames lower-case parts of the names that people give its role or its sessions
- * @param firstCalls actions that it needs before any other; none where any call can be its first
+ * @param firstCalls actions at which it fails first when it has no policy at all
+ * @param laterCalls action patterns that it reaches only after other calls have succeeded
  */
 @Internal
 public record Program(
@@ -24,7 +25,8 @@ public record Program(
     RunsOn runsOn,
     List<String> logMarks,
     List<String> callerNames,
-    List<String> firstCalls) {
+    List<String> firstCalls,
+    List<String> laterCalls) {
 
   /** Whose credentials it normally uses. */
   @Internal
@@ -40,8 +42,6 @@ public record Program(
    * version of its policy, even if that role is a node's.
    */
   public boolean isLaterCall(@Nullable String action) {
-    return action != null
-        && !firstCalls.isEmpty()
-        && firstCalls.stream().noneMatch(first -> Glob.coversAction(first, action));
+    return action != null && laterCalls.stream().anyMatch(call -> Glob.coversAction(call, action));
   }
 }

@@ -92,6 +92,7 @@ public final class Programs {
         Coded.parse(Program.RunsOn.class, "runsOn", entry.path("runsOn").asText("pod")),
         Json.strings(entry.path("logMarks")),
         Json.strings(entry.path("callerNames")),
-        Json.strings(entry.path("firstCalls")));
+        Json.strings(entry.path("firstCalls")),
+ Json.strings(entry.path("laterCalls")));
   }
 }

@@ -47,6 +47,7 @@ public enum Symptom implements Coded {
       "nocredentialproviders",
       "unable to locate credentials",
       "no ec2 imds role found",
+      "ec2rolerequesterror",
       "unable to load credentials from any",
       "unable to load aws credentials from any",
       "could not load credentials from any",

@@ -1,5 +1,8 @@
 package io.iamend.triage;
 
+import io.iamend.catalog.Profile;
+import io.iamend.catalog.Catalog;
+import java.util.List;
 import io.iamend.denial.Program;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -102,24 +105,54 @@ record IdentityGuesses(DeniedCall call) {
         call.policiesWereRead() ? null : Lookups.simulate(call));
   }
 
-  /**
-   * An add-on's error that names no caller. Every version of its policy has its first calls, so if
-   * one of those fails, the pod probably does not have that policy's role at all.
-   */
+  /** For an add-on's error that names no caller, and so cannot show a fall back to the node's role. */
   Optional<PossibleCause> podWithoutItsRole() {
-    boolean ofEc2 = String.valueOf(call.denial().occurrence().message()).contains("Unauthorized");
     return call.program()
-        .filter(program -> program.runsOn() == Program.RunsOn.POD && call.namesNoCaller())
-        .filter(program -> ofEc2 && !program.isLaterCall(call.action()))
+        .filter(program -> isAddOn() && call.namesNoCaller() && !program.isLaterCall(call.action()))
         .map(
             program ->
                 new PossibleCause(
                     DiagnosisCode.WRONG_IDENTITY,
-                    "The text does not name the caller. When so basic a call of %s fails, the pod is most often not using its own role."
+                    "The text does not name the caller, and the pod of %s may not be using its own role."
                         .formatted(program.name()),
                     "Check that its service account has a role through IRSA or Pod Identity, and"
                         + " that no secret or variable gives it other credentials. Then re-create the pod.",
                     CredentialCauses.POD_HAS_A_ROLE));
+  }
+
+  /**
+   * Whether an add-on failed at a call that every version of its policy allows, and that it makes
+   * first. An error with no action counts if it is EC2's and such a call is too.
+   */
+  boolean failedAtFirstCall() {
+    List<String> first = call.program().map(Program::firstCalls).orElse(List.of());
+    String action = call.action();
+    return action == null
+        ? String.valueOf(call.denial().occurrence().message()).contains("UnauthorizedOperation")
+            && first.stream().anyMatch(name -> name.startsWith("ec2:"))
+        : first.contains(action);
+  }
+
+  /** A controller's credentials, used for a service that the controller never calls. */
+  Optional<PossibleCause> borrowedCredentials(Catalog catalog) {
+    String profile = String.valueOf(call.decision().profile());
+    String service = String.valueOf(call.action()).split(":", 2)[0] + ":";
+    boolean foreign =
+        call.program().isEmpty()
+            && !profile.equals(Profile.KOPS_OPERATOR)
+            && catalog.find(profile).stream()
+                .flatMap(found -> found.permissions().stream())
+                .noneMatch(permission -> permission.action().startsWith(service));
+    if (!foreign) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new PossibleCause(
+            DiagnosisCode.WRONG_IDENTITY,
+            "%s It never calls this service, so a person or another program is probably using its credentials."
+                .formatted(call.decision().advice().why()),
+            "Run the command with the credentials that were meant for it." + securityWarning(),
+            "`aws sts get-caller-identity`, run where the call was made."));
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.iamend.triage;
 
+import java.util.regex.Matcher;
+import java.util.Objects;
 import io.iamend.denial.Cause;
 import io.iamend.denial.Symptom;
 import io.iamend.policy.PrincipalArn;
@@ -33,6 +35,7 @@ record OrdinaryCauses(DeniedCall call) {
           "eks-nodegroup",
           "eks-fargate");
 
+  private static final Pattern LINKED_ROLE_PATH = Pattern.compile(":role/aws-service-role/([a-z0-9.-]+)/");
   private static final Pattern CNI_ACTION =
       Pattern.compile(
           "ec2:(?:(?:Create|Attach|Detach|Delete|Describe)NetworkInterfaces?"
@@ -114,12 +117,13 @@ record OrdinaryCauses(DeniedCall call) {
 
   private @Nullable String linkedService() {
     List<String> named = call.denial().context().lookup("iam:AWSServiceName").orElse(List.of());
-    String[] path = String.valueOf(call.denial().resource()).split("/", -1);
     if (!named.isEmpty()) {
       return named.get(0);
     }
-    if (path.length == 4 && path[1].equals("aws-service-role")) {
-      return path[2];
+    // A report often blanks out the ARN's account, which leaves the path only in the message.
+    Matcher path = LINKED_ROLE_PATH.matcher(Objects.toString(call.denial().resource(), String.valueOf(call.denial().occurrence().message())));
+    if (path.find()) {
+      return path.group(1);
     }
     return call.shows(Symptom.NO_SPOT_ROLE) ? SPOT : null;
   }

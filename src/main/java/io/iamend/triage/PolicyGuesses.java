@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 record PolicyGuesses(DeniedCall call, Catalog catalog) {
   private static final String TAG_KEY = "ResourceTag/";
   private static final Pattern MAKES_A_RESOURCE =
-      Pattern.compile(".*:(?:Create|Run|Allocate|AddTags|Tag).*");
+      Pattern.compile(".*:(?:Create(?!Fleet)|Allocate|AddTags|Tag).*");
 
   /**
    * A guess at a failed tag condition.

@@ -104,9 +104,8 @@ final class TrueCause {
       return worded(decision, List.of(identity.podOnInstanceRole(), identity.deliberateNeed()));
     }
     if (call.isOutsideProfile()) {
-      return identity.isAddOnAtHome()
-          ? worded(decision, List.of(identity.addOnNeedsMore()))
-          : worded(decision, List.of(identity.needBeyondProfile()));
+      PossibleCause need = identity.isAddOnAtHome() ? identity.addOnNeedsMore() : identity.needBeyondProfile();
+      return worded(decision, Stream.concat(identity.borrowedCredentials(policies.catalog()).stream(), Stream.of(need)).toList());
     }
     if (call.policiesWereRead()) {
       return decision;
@@ -119,10 +118,12 @@ final class TrueCause {
     List<PossibleCause> likelier = new ArrayList<>();
     List<PossibleCause> lessLikely = new ArrayList<>();
     policies.trialCallRefused().ifPresent(likelier::add);
-    identity.podWithoutItsRole().ifPresent(likelier::add);
+    Optional<PossibleCause> withoutRole = identity.podWithoutItsRole();
+    withoutRole.filter(cause -> identity.failedAtFirstCall()).ifPresent(likelier::add);
     policies
         .failedTagCondition()
         .ifPresent(tag -> (tag.likeliest() ? likelier : lessLikely).add(tag.cause()));
+    withoutRole.ifPresent(lessLikely::add);
     if (call.isOnInstanceRole() && decision.inferred() && identity.isAddOn()) {
       lessLikely.add(identity.podOnInstanceRole());
     }

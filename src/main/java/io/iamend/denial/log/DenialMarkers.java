@@ -50,6 +50,9 @@ final class DenialMarkers {
           "169.254.170.23",
           "openidconnect",
           "to kms",
+          "sharedconfig",
+          "ec2role",
+          "verification key",
           "idprejected",
           "403");
 
@@ -72,11 +75,15 @@ final class DenialMarkers {
               + "|is not authorized to (?:access this resource|perform)"
               + "|Access Denied(?=\\. Please ensure you have the right AWS)"
               + "|(?:do not have|not have) permission to create the service-linked role)"
-              + "|(?<kms>Access to KMS is not allowed)"
-              + "|(?<podIdentity>EKS does not have permissions to assume the associated role)"
+              + "|(?<own>Access to KMS is not allowed|Unauthorized to perform operation(?= [A-Z])"
+              + "|EKS does not have permissions to assume the associated role)"
+              + "|(?<mount>access denied by server while mounting)"
+              
               + "|(?<none>only loopback hosts are allowed|Error when retrieving credentials from"
               + "|Unsupported host '169\\.254\\.170\\.23'|No OpenIDConnect provider found"
               + "|(?:Unable to|Could not) load (?:AWS )?credentials from any"
+              + "|SharedConfig(?:AssumeRole|ProfileNotExists)Error|EC2RoleRequestError|CredentialsEndpointError"
+              + "|Get \"?http://169\\.254\\.170\\.23/|Couldn't retrieve verification key"
               + "|NoCredentialProviders|WebIdentityErr|Unable to locate credentials"
               + "|failed to refresh cached credentials|no EC2 IMDS role found"
               + "|The security token included in the request is (?:invalid|expired)"
@@ -153,8 +160,11 @@ final class DenialMarkers {
     if (match.group("none") != null) {
       return Kind.NO_CREDENTIALS;
     }
-    if (match.group("podIdentity") != null || match.group("kms") != null) {
+    if (match.group("own") != null) {
       return Kind.REFUSAL;
+    }
+    if (match.group("mount") != null) {
+      return text.contains("efs") ? Kind.REFUSAL : null;
     }
     if (match.group("bucket") != null) {
       return Kind.SERVICE_REFUSED;

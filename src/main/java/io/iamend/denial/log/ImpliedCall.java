@@ -1,5 +1,6 @@
 package io.iamend.denial.log;
 
+import java.util.Objects;
 import io.iamend.denial.Actions;
 import io.iamend.denial.Launches;
 import io.iamend.policy.Arn;
@@ -42,6 +43,27 @@ record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable
       Pattern.compile(
           "(?<= )(?:\"[^\" ]*+\"|'[^' ]*+'|\\([^()]*+\\)|\\w++(?:://|[-/.])[^\\s:;,]++)");
 
+  /** How much of the text before an error can still be about it. */
+  private static final int NEAR = 200;
+
+  /** An action or an operation that the program itself spells out. */
+  private static final Pattern SPELLED =
+      Pattern.compile("(?<![\\w/.-])([a-z][a-z0-9-]{1,31}:)?((?:[A-Z][a-z0-9]++){2,12}+)(?![\\w/])");
+
+  /** Words that only one call leads to. */
+  private record Phrase(Pattern text, String action, String evidence) {
+    Phrase(String text, String action, String evidence) {
+      this(Pattern.compile(text), action, evidence);
+    }
+  }
+
+  private static final List<Phrase> PHRASES =
+      List.of(
+          new Phrase("Access to KMS is not allowed", "kms:Decrypt", "reading a secret needs kms:Decrypt on its key"),
+          new Phrase("denied by server while mounting", "elasticfilesystem:ClientMount", "mounting EFS needs elasticfilesystem:ClientMount"),
+          new Phrase("with fleet error\\(s\\), Unauth", Launches.RUN_INSTANCES, "a fleet launches instances with its caller's ec2:RunInstances"),
+          new Phrase("(?i)(?:fetching credentials|assum(?:e|ing) (?:the )?role).{0,80}AccessDenied: Access denied", "sts:AssumeRole", "the program was assuming a role"));
+
   static ImpliedCall of(AwsError error, KnownActions known, @Nullable String region) {
     if (Launches.isTemplateRefusal(error.markers() + error.after())) {
       return new ImpliedCall(
@@ -49,8 +71,11 @@ record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable
           null,
           "a launch template needs ec2:RunInstances, and often iam:PassRole and ec2:CreateTags");
     }
-    if ((error.markers() + error.after()).contains("Access to KMS is not allowed")) {
-      return new ImpliedCall("kms:Decrypt", null, "reading a secret needs kms:Decrypt on its key");
+    String whole = AwsError.tail(error.before(), NEAR) + error.markers() + error.after();
+    for (Phrase phrase : PHRASES) {
+      if (phrase.text().matcher(whole).find()) {
+        return new ImpliedCall(phrase.action(), null, phrase.evidence());
+      }
     }
     boolean ec2 = error.markers().contains("Unauthorized") || error.markers().startsWith("You are");
     S3Address address = S3Address.lastIn(error.before());
@@ -65,6 +90,7 @@ record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable
           "sts:AssumeRoleWithWebIdentity", null, "the error is the web identity provider's");
     }
     action = byWording(error, known, ec2);
+    action = action == null ? bySpelledName(error, known) : action;
     if (action != null) {
       String resource = address == null ? null : address.arn(partition, action);
       return new ImpliedCall(action, resource, "the action is a guess from the log's wording");
@@ -101,6 +127,19 @@ record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable
             && !FAILURE.matcher(innermost).find()
             && error.before().contains(";" + innermost + ":");
     return aside ? known.describedBy(clauses.get(clauses.size() - 2), ec2) : action;
+  }
+
+  /** The last known action that stands close before the error, or that ends it. */
+  private static @Nullable String bySpelledName(AwsError error, KnownActions known) {
+    boolean namesItAfter = error.markers().endsWith("to perform operation");
+    String text = namesItAfter ? error.after().split("[.,:]", 2)[0] : AwsError.tail(error.before(), NEAR);
+    return SPELLED
+        .matcher(text)
+        .results()
+        .map(name -> name.group(1) == null ? known.named(name.group()) : known.contains(name.group()) ? name.group() : null)
+        .filter(Objects::nonNull)
+        .reduce((earlier, later) -> later)
+        .orElse(null);
   }
 
   private static @Nullable String byOperation(AwsError error, KnownActions known, boolean ec2) {
