@@ -1,5 +1,6 @@
 package io.iamend.denial;
 
+import io.iamend.text.Internal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -9,7 +10,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An event's time as CloudTrail writes it, or as SQL and forwarders rewrite it. */
-final class EventTimes {
+@Internal
+public final class EventTimes {
   private static final Pattern YEAR_FIRST =
       Pattern.compile(
           "(\\d{4})[-/.](\\d\\d)[-/.](\\d\\d)[T ](\\d\\d):(\\d\\d):(\\d\\d)(?:[.,]\\d{1,9})?"
@@ -18,7 +20,7 @@ final class EventTimes {
   private EventTimes() {}
 
   /** To the second, in UTC unless the text has an offset; null where it would be a guess. */
-  static @Nullable Instant parse(String text) {
+  public static @Nullable Instant parse(String text) {
     Matcher time = YEAR_FIRST.matcher(text);
     if (!time.matches()) {
       return null;

@@ -1,5 +1,11 @@
 package io.iamend.text;
 
+import java.io.UncheckedIOException;
+import java.io.IOException;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
@@ -15,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON as trees. Field names are a public interface, so they are spelled out, never reflected. */
 public final class Json {
+  private static final ObjectMapper MAPPER = new ObjectMapper();
+
   private Json() {}
 
   public static ObjectNode object() {
@@ -33,18 +41,24 @@ public final class Json {
 
   /** Parses one JSON value, or throws {@link InputException} with the position of the fault. */
   public static JsonNode parse(String text) {
-    try {
-      return JsonTrees.read(text);
+    try (JsonParser parser = MAPPER.createParser(text)) {
+      JsonNode value = MAPPER.readTree(parser);
+      if (parser.nextToken() != null) {
+        throw new JsonParseException(parser, "more follows the first value");
+      }
+      return value == null ? MAPPER.missingNode() : value;
     } catch (JsonProcessingException e) {
       var at = e.getLocation();
       String where =
           at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
       throw new InputException("not valid JSON" + where + ": " + e.getOriginalMessage(), e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
   public static String compact(JsonNode node) {
-    return JsonTrees.write(node, null);
+    return write(MAPPER.writer(), node);
   }
 
   public static String pretty(JsonNode node) {
@@ -58,7 +72,15 @@ public final class Json {
         new DefaultPrettyPrinter(separators)
             .withObjectIndenter(indenter)
             .withArrayIndenter(indenter);
-    return JsonTrees.write(node, printer);
+    return write(MAPPER.writer(printer), node);
+  }
+
+  private static String write(ObjectWriter writer, JsonNode node) {
+    try {
+      return writer.writeValueAsString(node);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** The field's text, or null where it is absent, empty or not a scalar. */

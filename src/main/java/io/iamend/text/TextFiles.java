@@ -1,5 +1,6 @@
 package io.iamend.text;
 
+import java.nio.ByteBuffer;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -12,7 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
-/** Reads the small files that people write or save, whichever Unicode form their editor chose. */
+/** Reads the small files that people write or save: UTF-8, or UTF-16 with a byte-order mark. */
 public final class TextFiles {
   private static final int LARGEST_MIB = 256;
 
@@ -36,17 +37,13 @@ public final class TextFiles {
     return text.startsWith("\uFEFF") ? text.substring(1) : text;
   }
 
-  /** Tells UTF-16 from UTF-8 by a byte-order mark or by the zero byte in an ASCII character. */
+  /** UTF-16 where a byte-order mark says so, and otherwise UTF-8. */
   public static Charset charsetOf(byte[] start) {
-    if (start.length < 2) {
-      return UTF_8;
-    }
-    int first = start[0] & 0xFF;
-    int second = start[1] & 0xFF;
-    if ((first == 0xFF && second == 0xFE) || (first != 0 && second == 0)) {
-      return UTF_16LE;
-    }
-    return (first == 0xFE && second == 0xFF) || (first == 0 && second != 0) ? UTF_16BE : UTF_8;
+    return switch (start.length < 2 ? 0 : ByteBuffer.wrap(start).getChar()) {
+      case 0xFEFF -> UTF_16BE;
+      case 0xFFFE -> UTF_16LE;
+      default -> UTF_8;
+    };
   }
 
   /** The cause in plain words: NIO's own messages are often just the path. */

@@ -1,6 +1,6 @@
 package io.iamend.denial.export;
 
-/** Reads ASCII in a window's bytes, whose closing zero byte ends every loop here. */
+/** Reads ASCII in a buffer's bytes, whose closing zero byte ends every loop here. */
 final class Ascii {
   private Ascii() {}
 

@@ -1,5 +1,8 @@
 package io.iamend.denial.export;
 
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import io.iamend.denial.DenialMessage;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.policy.Arn;
@@ -28,6 +31,8 @@ final class Columns {
           "eventID",
           "recipientAccountId");
 
+  private static final int LONGEST_NAME = 100;
+
   /** Only at the message's start, since a resource's name can hold the same words. */
   private static final Pattern CALLER_IN_MESSAGE =
       Pattern.compile(
@@ -45,6 +50,24 @@ final class Columns {
       }
     }
     return key.toString();
+  }
+
+  /** Whether a row of cells, as keys, names a table of CloudTrail's events. */
+  static boolean areCloudTrails(List<String> columns) {
+    return TEXT_FIELDS.stream().map(Columns::key).filter(columns::contains).count() >= 2
+        && Stream.of("eventname", "eventsource", "eventtime").anyMatch(columns::contains)
+        && columns.stream().allMatch(name -> name.length() <= LONGEST_NAME);
+  }
+
+  /** The column that a table needs before its rows name an action; an error message can stand in. */
+  static @Nullable String lackingToTellTheCall(List<String> columns) {
+    if (columns.contains("errormessage") || columns.contains("message")) {
+      return null;
+    }
+    if (!columns.contains("eventname")) {
+      return "event name";
+    }
+    return columns.contains("eventsource") ? null : "event source";
   }
 
   static boolean mayBeDenial(Map<String, String> row) {
@@ -68,13 +91,29 @@ final class Columns {
       record.put(field, cell(row, key(field)));
     }
 
-    record.set("userIdentity", identity(row));
+    JsonNode identity = identity(row);
+    // A row that names its caller in full needs no account column.
+    if (!identity.path("arn").asText().startsWith("arn:") || cell(row, "recipientaccountid").matches("\\d*")) {
+      record.put("recipientAccountId", SpreadsheetCells.account(cell(row, "recipientaccountid")));
+    }
+    if (cell(row, "eventname").isEmpty() || cell(row, "eventsource").isEmpty()) {
+      nameCallByMessage(record);
+    }
+    record.set("userIdentity", identity);
     var resources = record.putArray("resources");
-    for (JsonNode resource : Structs.parse(cell(row, "resources"))) {
+    for (JsonNode resource : AthenaStructParser.parse(cell(row, "resources"))) {
       JsonNode arn = resource.has("arn") ? resource.path("arn") : resource.path("resourceName");
       resources.addObject().put("ARN", arn.asText());
     }
     return record;
+  }
+
+  private static void nameCallByMessage(ObjectNode record) {
+    String action = DenialMessage.parse(record.path("errorMessage").asText()).action();
+    if (action != null) {
+      String[] serviceAndName = action.split(":", 2);
+      record.put("eventSource", serviceAndName[0]).put("eventName", serviceAndName[1]);
+    }
   }
 
   private static String cell(Map<String, String> row, String... names) {
@@ -90,7 +129,7 @@ final class Columns {
   private static JsonNode identity(Map<String, String> row) {
     String whole = cell(row, "useridentity");
     if (!whole.isEmpty()) {
-      JsonNode identity = Structs.parse(whole);
+      JsonNode identity = AthenaStructParser.parse(whole);
       if (!identity.isObject()) {
         throw new InputException("the userIdentity column is neither JSON nor an Athena struct");
       }
@@ -99,12 +138,12 @@ final class Columns {
     String user = cell(row, "username", "useridentityusername");
     String arn = cell(row, "useridentityarn", "arn", "principalarn", "userarn");
     String issuer = cell(row, "useridentitysessioncontextsessionissuerarn");
-    if (arn.isEmpty()) {
-      arn = user.startsWith("arn:") ? user : userArn(row, user);
+    if (arn.isEmpty() && user.startsWith("arn:")) {
+      arn = user;
     }
     if (arn.isEmpty()) {
       Matcher named = CALLER_IN_MESSAGE.matcher(cell(row, "errormessage"));
-      arn = named.lookingAt() ? named.group(1) : "";
+      arn = named.lookingAt() ? named.group(1) : userArn(row, user);
     }
     ObjectNode identity = Json.object().put("arn", arn);
     identity.putObject("sessionContext").putObject("sessionIssuer").put("arn", issuer);
@@ -121,7 +160,7 @@ final class Columns {
 
   /** Only IAM users and root have long-term keys, so such a key makes the name a user's. */
   private static String userArn(Map<String, String> row, String user) {
-    String account = cell(row, "recipientaccountid");
+    String account = SpreadsheetCells.account(cell(row, "recipientaccountid"));
     if (!cell(row, "awsaccesskey").startsWith("AKIA") || account.isEmpty()) {
       return "";
     }

@@ -1,5 +1,7 @@
 package io.iamend.denial.export;
 
+import io.iamend.denial.EventTimes;
+import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -49,10 +51,10 @@ final class CsvExport {
     }
 
     private static @Nullable Header of(String line, int end) {
-      for (char separator : new char[] {',', ';', '\t'}) {
+      for (char separator : new char[] {',', ';', '\t', '|'}) {
         List<String> columns =
-            Arrays.stream(line.split(String.valueOf(separator), -1)).map(Columns::key).toList();
-        if ((columns.contains("eventname") && columns.contains("eventsource"))
+            Arrays.stream(line.split(Pattern.quote(String.valueOf(separator)), -1)).map(Columns::key).toList();
+        if (Columns.areCloudTrails(columns)
             || (columns.contains("message") && line.contains("@message") && !line.contains("{"))) {
           return new Header(columns, separator, end);
         }
@@ -61,60 +63,66 @@ final class CsvExport {
     }
   }
 
-  private final Window window;
-  private final Harvest harvest;
+  private final InputBuffer buffer;
+  private final SourceResults results;
   private final Header header;
   private final CsvFactory factory = new CsvFactory();
   private final CsvSchema schema;
   private long unclosedUntil;
+  private boolean reportedTime;
 
-  private CsvExport(Window window, Harvest harvest, Header header) {
-    this.window = window;
-    this.harvest = harvest;
+  private CsvExport(InputBuffer buffer, SourceResults results, Header header) {
+    this.buffer = buffer;
+    this.results = results;
     this.header = header;
     schema = CsvSchema.emptySchema().withColumnSeparator(header.separator());
   }
 
-  static void read(Window window, Harvest harvest) throws IOException {
-    int start = Ascii.skipSpace(window.bytes, window.position);
+  static void read(InputBuffer buffer, SourceResults results) throws IOException {
+    int start = Ascii.skipSpace(buffer.bytes, buffer.position);
     Header header =
         Objects.requireNonNull(
-            Header.find(new String(window.bytes, start, window.limit - start, ISO_8859_1)));
+            Header.find(new String(buffer.bytes, start, buffer.limit - start, ISO_8859_1)));
     List<String> columns = header.columns();
     if (!columns.contains("errorcode") && !columns.contains("message")) {
-      harvest.problem("the CSV has no error code column, so its denials cannot be told apart");
+      results.problem("the CSV has no error code column, so its denials cannot be told apart");
       return;
     }
-    window.position = start + header.end();
-    new CsvExport(window, harvest, header).readRows();
+    String lacking = Columns.lackingToTellTheCall(columns);
+    if (lacking != null) {
+      results.problem("the CSV has no " + lacking + " column, so the denied calls cannot be told; export it again with that column");
+      return;
+    }
+    buffer.position = start + header.end();
+    new CsvExport(buffer, results, header).readRows();
   }
 
   private void readRows() throws IOException {
-    while (window.has(1)) {
-      int length = lineLength(window.offset() >= unclosedUntil);
+    while (buffer.has(1)) {
+      int length = lineLength(buffer.offset() >= unclosedUntil);
       boolean taken = length >= 0 && take(length, false);
       if (!taken) {
         // Quotes may have joined lines that are rows of their own: take those one line at a time.
         unclosedUntil =
             Math.max(
                 unclosedUntil,
-                window.offset() + (length < 0 ? window.limit - window.position : length));
+                buffer.offset() + (length < 0 ? buffer.limit - buffer.position : length));
         length = lineLength(false);
         if (length >= 0) {
           take(length, true);
         } else {
-          harvest.problem("line " + window.line() + ": longer than " + Limits.RECORD_MIB + " MiB");
+          results.problem("line " + buffer.line() + ": longer than " + Limits.RECORD_MIB + " MiB");
           length = skipLongLine();
         }
       }
-      window.position = Math.min(window.position + length + 1, window.limit);
+      buffer.position = Math.min(buffer.position + length + 1, buffer.limit);
     }
   }
 
   private int skipLongLine() {
     int length;
     do {
-      window.position = window.limit;
+      buffer.position = buffer.limit;
       length = lineLength(false);
     } while (length < 0);
     return length;
@@ -124,10 +132,10 @@ final class CsvExport {
   private int lineLength(boolean outsideQuotesOnly) {
     boolean quoted = false;
     for (int length = 0; ; length++) {
-      if (!window.has(length + 1)) {
-        return window.ended() ? length : -1;
+      if (!buffer.has(length + 1)) {
+        return buffer.ended() ? length : -1;
       }
-      byte next = window.bytes[window.position + length];
+      byte next = buffer.bytes[buffer.position + length];
       quoted ^= outsideQuotesOnly && next == '"';
       if (!quoted && (next == '\n' || next == '\r')) {
         return length;
@@ -137,7 +145,7 @@ final class CsvExport {
 
   /** False if the bytes are no row; that is a problem only on the last try. */
   private boolean take(int length, boolean lastTry) throws IOException {
-    List<String> cells = cells(new String(window.bytes, window.position, length, UTF_8));
+    List<String> cells = cells(new String(buffer.bytes, buffer.position, length, UTF_8));
     int expected = header.columns().size();
     if (cells != null && (cells.stream().allMatch(String::isBlank) || isHeaderAgain(cells))) {
       return true;
@@ -150,7 +158,7 @@ final class CsvExport {
             cells == null
                 ? "a quote is misplaced or never closed"
                 : "expected " + expected + " columns, found " + cells.size();
-        harvest.problem("line " + window.line() + ": " + cause);
+        results.problem("line " + buffer.line() + ": " + cause);
       }
       return false;
     }
@@ -160,16 +168,27 @@ final class CsvExport {
     }
     try {
       if (row.containsKey("message")) {
-        Envelopes.openPayload(row.getOrDefault("message", ""), harvest);
+        Envelopes.openPayload(row.getOrDefault("message", ""), results);
       } else if (Columns.mayBeDenial(row)) {
-        harvest.record(Columns.toRecord(row));
+        results.record(Columns.toRecord(row));
+        checkTime(row.getOrDefault("eventtime", ""));
       } else {
-        harvest.countRecord();
+        results.countRecord();
       }
     } catch (InputException e) {
-      harvest.problem("line " + window.line() + ": " + e.getMessage());
+      results.problem("line " + buffer.line() + ": " + e.getMessage());
     }
     return true;
+  }
+
+  /** A spreadsheet rewrites times with the day or the month first, and nothing tells which. */
+  private void checkTime(String time) {
+    if (!reportedTime && time.chars().anyMatch(Character::isDigit) && EventTimes.parse(time) == null) {
+      reportedTime = true;
+      results.problem(
+          "line %d: the time \"%s\" is not of the form 2026-01-31T08:00:00Z, so such rows are reported with no time, and --since keeps them"
+              .formatted(buffer.line(), time));
+    }
   }
 
   /** Joining exports with {@code cat} repeats it. */

@@ -1,5 +1,6 @@
 package io.iamend.denial.export;
 
+import org.apache.commons.io.input.ReaderInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.iamend.text.TextFiles;
@@ -30,7 +31,7 @@ final class Decoding {
     }
     Charset charset = TextFiles.charsetOf(start);
     if (!charset.equals(UTF_8)) {
-      in = new Peekable(new Transcoded(new InputStreamReader(in, charset)));
+      in = new Peekable(ReaderInputStream.builder().setReader(new InputStreamReader(in, charset)).setCharset(UTF_8).get());
       start = in.peek();
     }
     if (start.length == 3 && isByteOrderMark(start, 0)) {
@@ -77,31 +78,4 @@ final class Decoding {
     }
   }
 
-  private static final class Transcoded extends ChunkedStream {
-    private final Reader text;
-    private final char[] chars = new char[BUFFER_BYTES + 1];
-
-    Transcoded(Reader text) {
-      this.text = text;
-    }
-
-    @Override
-    boolean nextChunk() throws IOException {
-      int count = text.read(chars, 0, BUFFER_BYTES);
-      if (count < 0) {
-        return false;
-      }
-      if (Character.isHighSurrogate(chars[count - 1])) {
-        count += Math.max(0, text.read(chars, count, 1));
-      }
-      byte[] bytes = new String(chars, 0, count).getBytes(UTF_8);
-      serve(bytes, bytes.length);
-      return true;
-    }
-
-    @Override
-    public void close() throws IOException {
-      text.close();
-    }
-  }
 }

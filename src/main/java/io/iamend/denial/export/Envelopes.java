@@ -21,70 +21,70 @@ final class Envelopes {
    *
    * @throws InputException if it holds none
    */
-  static void open(JsonNode node, Harvest harvest) {
+  static void open(JsonNode node, SourceResults results) {
     // Only the outermost layer is unpacked, since each could be a thousand times the last.
     PackedBatch.in(node)
         .ifPresentOrElse(
-            batch -> openBatch(batch, harvest), () -> open(node, harvest, MOST_LAYERS));
+            batch -> openBatch(batch, results), () -> open(node, results, MOST_LAYERS));
   }
 
   /** A tree can take 30 times the memory of its text, so threads build large ones in turn. */
-  static synchronized void openLarge(String json, Harvest harvest) {
-    open(Json.parse(json), harvest);
+  static synchronized void openLarge(String json, SourceResults results) {
+    open(Json.parse(json), results);
   }
 
-  private static synchronized void openBatch(PackedBatch batch, Harvest harvest) {
+  private static synchronized void openBatch(PackedBatch batch, SourceResults results) {
     for (JsonNode event : batch.logEvents()) {
       try {
-        open(event, harvest, MOST_LAYERS);
+        open(event, results, MOST_LAYERS);
       } catch (InputException e) {
-        harvest.problem("record " + harvest.nextRecordNumber() + ": " + e.getMessage());
+        results.problem("record " + results.nextRecordNumber() + ": " + e.getMessage());
       }
     }
   }
 
   /** A payload is a record as JSON text, or else a line of some program's log. */
-  static void openPayload(String text, Harvest harvest) {
-    openPayload(text, harvest, MOST_LAYERS);
+  static void openPayload(String text, SourceResults results) {
+    openPayload(text, results, MOST_LAYERS);
   }
 
-  private static void open(JsonNode node, Harvest harvest, int layers) {
+  private static void open(JsonNode node, SourceResults results, int layers) {
     if (node.isTextual() && layers > 0) {
-      openPayload(node.asText(), harvest, layers - 1);
+      openPayload(node.asText(), results, layers - 1);
       return;
     }
     if (node.has("eventName") || node.has("detail") || node.has("insightDetails")) {
-      harvest.record(node);
+      results.record(node);
       return;
     }
     for (String field : PAYLOAD_FIELDS) {
       JsonNode payload = node.path(field);
       if ((payload.isTextual() || payload.isObject()) && layers > 0 && !isLogEntry(node)) {
-        open(payload, harvest, layers - 1);
+        open(payload, results, layers - 1);
         return;
       }
     }
     if (node.has("field") && node.has("value")) {
       // One cell of a Logs Insights result.
       if (node.path("field").asText().equals("@message")) {
-        openPayload(node.path("value").asText(), harvest, layers - 1);
+        openPayload(node.path("value").asText(), results, layers - 1);
       }
     } else if (node.has("eventname")) {
-      harvest.record(Columns.toRecord(node));
+      results.record(Columns.toRecord(node));
     } else if (isLogEntry(node)) {
-      harvest.embeddedLog(Json.compact(node));
-      harvest.countRecord();
+      results.embeddedLog(Json.compact(node));
+      results.countRecord();
     } else if (!node.has("digestStartTime")) {
-      harvest.record(node);
+      results.record(node);
     }
   }
 
-  private static void openPayload(String text, Harvest harvest, int layers) {
+  private static void openPayload(String text, SourceResults results, int layers) {
     if (text.stripLeading().startsWith("{") && Format.mentionsRecord(text)) {
-      open(Json.parse(text), harvest, layers);
+      open(Json.parse(text), results, layers);
     } else {
-      harvest.embeddedLog(text);
-      harvest.countRecord();
+      results.embeddedLog(text);
+      results.countRecord();
     }
   }
 

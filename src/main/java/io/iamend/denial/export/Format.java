@@ -1,5 +1,7 @@
 package io.iamend.denial.export;
 
+import java.util.Locale;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.regex.Pattern;
@@ -9,10 +11,19 @@ enum Format {
   JSON,
   RECORDS_AMONG_TEXT,
   CSV,
+  /** Rows of CloudTrail's columns, with no row that names them. */
+  CSV_WITHOUT_HEADER,
+  YAML,
+  TAR,
+  ZIP,
   LOG,
   BINARY;
 
   private static final int HEAD_BYTES = 64 << 10;
+  private static final int TAR_MAGIC_AT = 257;
+
+  /** How Parquet, bzip2, xz, Zstandard and 7z files begin. */
+  private static final List<String> OTHER_MAGICS = List.of("PAR1", "BZh9", "\u00fd7zXZ", "(\u00b5/\u00fd", "7z\u00bc\u00af");
 
   /** Compiled only when needed: most sources are settled by their first few bytes. */
   private static final class Wrappers {
@@ -23,29 +34,48 @@ enum Format {
                 + "|\\{\\s*+\"messageType\"\\s*+:\\s*+\"(?:DATA|CONTROL)_MESSAGE\"");
   }
 
-  static Format of(Window window) {
-    int start = Ascii.skipSpace(window.bytes, window.position);
-    if (Ascii.startsWith(window.bytes, start, "{\"Records\":[")) {
+  private static final class Others {
+    static final Pattern YAML_ROOT =
+        Pattern.compile(
+            "(?:(?:#.*+|---[ \\r]*+|```\\w*+)\\s*+)*+(?:- )?(?:(?:Events|events|Records|Messages|results): *+\\r?\\n"
+                + "|(?:eventVersion|awsRegion|additionalEventData|AccessKeyId|CloudTrailEvent): |(?<=- )['\"]\\{)");
+    static final Pattern YAML_KEY = Pattern.compile("(?m)^[ -]*+(?:eventVersion|CloudTrailEvent): ");
+    static final Pattern ROW_OF_AN_EVENT =
+        Pattern.compile(".*?([,;\\t])\"?[\\w-]{1,64}+\\.amazonaws\\.com\"?\\1\"?[A-Z]\\w++\"?\\1");
+  }
+
+  static Format of(InputBuffer buffer) {
+    int start = Ascii.skipSpace(buffer.bytes, buffer.position);
+    if (Ascii.startsWith(buffer.bytes, start, "{\"Records\":[")) {
       return JSON;
     }
     String head =
-        new String(window.bytes, start, Math.min(window.limit - start, HEAD_BYTES), ISO_8859_1);
+        new String(buffer.bytes, start, Math.min(buffer.limit - start, HEAD_BYTES), ISO_8859_1);
+    if (head.startsWith("PK\3\4")) {
+      return ZIP;
+    }
+    if (head.startsWith("ustar", TAR_MAGIC_AT)) {
+      return TAR;
+    }
     if (isBinary(head)) {
       return BINARY;
     }
-    // No log starts so, and as one it would be reported to hold no denials.
-    if (new Skimmer(window.words).skim(window.bytes, start) == Skimmer.Outcome.TOO_DEEP) {
+    // Over-nested input is treated as JSON, so that it is reported as an error.
+    if (new RecordScanner(buffer.words).scan(buffer.bytes, start) == RecordScanner.Outcome.TOO_DEEP) {
       return JSON;
     }
     boolean mentionsRecord = mentionsRecord(head);
     if (startsAsJson(head)) {
-      return mentionsRecord || Wrappers.START.matcher(head).lookingAt() ? JSON : LOG;
+      return mentionsRecord || isPartOfARecord(head) || Wrappers.START.matcher(head).lookingAt() ? JSON : LOG;
     }
     if (CsvExport.Header.find(head) != null) {
       return CSV;
     }
+    if (Others.YAML_ROOT.matcher(head).lookingAt() && (mentionsRecord || Others.YAML_KEY.matcher(head).find())) {
+      return YAML;
+    }
     if (!mentionsRecord) {
-      return LOG;
+      return Others.ROW_OF_AN_EVENT.matcher(head).lookingAt() ? CSV_WITHOUT_HEADER : LOG;
     }
     // JSON Lines whose first line is damaged.
     long lines = head.lines().filter(line -> !line.isBlank()).count();
@@ -61,6 +91,14 @@ enum Format {
         || hasKey(text, "digestStartTime")
         || (hasKey(text, "eventSource") && hasKey(text, "eventName"))
         || (hasKey(text, "eventsource") && hasKey(text, "eventname"));
+  }
+
+  /** A projection that lacks the fields to tell a call is reported, and is not read as a log. */
+  private static boolean isPartOfARecord(String head) {
+    String lower = head.toLowerCase(Locale.ROOT);
+    return hasKey(lower, "errorcode")
+        && !hasKey(lower, "errormessage")
+        && (hasKey(lower, "eventname") || hasKey(lower, "eventsource"));
   }
 
   private static boolean hasKey(String text, String key) {
@@ -87,8 +125,7 @@ enum Format {
       boolean repeated = i > 0 && c == head.charAt(i - 1);
       controls += !repeated && (c < 7 || (c > '\r' && c < ' ' && c != '\u001b')) ? 1 : 0;
     }
-    return head.startsWith("PK\3\4")
-        || head.startsWith("PAR1")
+    return OTHER_MAGICS.stream().anyMatch(head::startsWith)
         || controls > 2 + head.length() / 25;
   }
 }

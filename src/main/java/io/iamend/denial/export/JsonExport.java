@@ -3,7 +3,7 @@ package io.iamend.denial.export;
 import static io.iamend.denial.export.Ascii.startsWith;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.iamend.denial.export.Skimmer.Outcome;
+import io.iamend.denial.export.RecordScanner.Outcome;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
 import java.io.ByteArrayOutputStream;
@@ -19,74 +19,74 @@ final class JsonExport {
   private static final int LARGE_RECORD = 128 << 10;
   private static final int TEXT_BATCH = 256 << 10;
 
-  private final Window window;
-  private final Harvest harvest;
-  private final Skimmer skimmer;
+  private final InputBuffer buffer;
+  private final SourceResults results;
+  private final RecordScanner scanner;
   private final StringBuilder containers = new StringBuilder();
   private boolean damaged;
   private long furthestFault;
   private int rescans;
 
-  JsonExport(Window window, Harvest harvest) {
-    this.window = window;
-    this.harvest = harvest;
-    skimmer = new Skimmer(window.words);
+  JsonExport(InputBuffer buffer, SourceResults results) {
+    this.buffer = buffer;
+    this.results = results;
+    scanner = new RecordScanner(buffer.words);
   }
 
   /** Reads a stream that should hold nothing but JSON. */
   void read() {
     while (skipSpace()) {
-      window.has(LOOKAHEAD);
-      byte next = window.bytes[window.position];
-      if (next == '{' || (next == '"' && startsWith(window.bytes, window.position, "\"{"))) {
+      buffer.has(LOOKAHEAD);
+      byte next = buffer.bytes[buffer.position];
+      if (next == '{' || (next == '"' && startsWith(buffer.bytes, buffer.position, "\"{"))) {
         value();
       } else if (next == ',') {
-        window.position++;
+        buffer.position++;
       } else if (next == '[') {
-        open("[", window.position + 1);
+        open("[", buffer.position + 1);
       } else if ((next == ']' || next == '}') && (damaged || !containers.isEmpty())) {
         containers.setLength(Math.max(0, containers.length() - 1));
-        window.position++;
+        buffer.position++;
       } else if (next == '"' && isInside('{')) {
         wrapperMember();
-      } else if (startsWith(window.bytes, window.position, "```")) {
+      } else if (startsWith(buffer.bytes, buffer.position, "```")) {
         skipFence();
       } else if (isByteOrderMark()) {
-        window.position += 3;
+        buffer.position += 3;
       } else {
-        fault("expected a JSON object", window.position + 1);
+        fault("expected a JSON object", buffer.position + 1);
       }
     }
-    if (!containers.isEmpty() && !damaged && window.failure() == null) {
-      harvest.problem("line " + window.line() + ": the JSON ends early, so records may be missing");
+    if (!containers.isEmpty() && !damaged && buffer.failure() == null) {
+      results.problem("line " + buffer.line() + ": the JSON ends early, so records may be missing");
     }
   }
 
   /** Reads records that stand among other text, as in the output of {@code aws logs tail}. */
   void readAmongText() {
     var text = new ByteArrayOutputStream();
-    while (window.has(LOOKAHEAD) || window.position < window.limit) {
-      byte next = window.bytes[window.position];
-      if (next == '{' && startsLikeRecord(window.bytes, window.position)) {
-        Outcome outcome = skim();
+    while (buffer.has(LOOKAHEAD) || buffer.position < buffer.limit) {
+      byte next = buffer.bytes[buffer.position];
+      if (next == '{' && startsLikeRecord(buffer.bytes, buffer.position)) {
+        Outcome outcome = scan();
         if (outcome == Outcome.OTHER_RECORD || outcome == Outcome.CANDIDATE) {
           accept(outcome);
           continue;
         }
         // A record that was edited by hand is still worth reading as text.
-        int end = Math.min(skimmer.end(), window.limit);
-        text.write(window.bytes, window.position, end - window.position);
-        window.position = end;
+        int end = Math.min(scanner.end(), buffer.limit);
+        text.write(buffer.bytes, buffer.position, end - buffer.position);
+        buffer.position = end;
       } else {
         text.write(next);
-        window.position++;
+        buffer.position++;
       }
       if (text.size() > (next == '\n' ? TEXT_BATCH : Limits.RECORD_BYTES)) {
-        harvest.embeddedLog(text.toString(UTF_8));
+        results.embeddedLog(text.toString(UTF_8));
         text.reset();
       }
     }
-    harvest.embeddedLog(text.toString(UTF_8));
+    results.embeddedLog(text.toString(UTF_8));
   }
 
   /** Whether the brace at the index opens a record, an EventBridge event or a listed event. */
@@ -103,63 +103,63 @@ final class JsonExport {
   }
 
   private void value() {
-    Outcome outcome = skim();
+    Outcome outcome = scan();
     switch (outcome) {
       case OTHER_RECORD, CANDIDATE -> accept(outcome);
-      case WRAPPER -> open("{[", skimmer.end());
+      case WRAPPER -> open("{[", scanner.end());
       case TOO_DEEP, MALFORMED -> reject(outcome);
     }
   }
 
-  private Outcome skim() {
-    Outcome outcome = skimmer.skim(window.bytes, window.position);
-    while (skimmer.end() >= window.limit && !window.ended()) {
-      int before = window.position;
-      if (!window.advance() && window.position == before) {
+  private Outcome scan() {
+    Outcome outcome = scanner.scan(buffer.bytes, buffer.position);
+    while (scanner.end() >= buffer.limit && !buffer.ended()) {
+      int before = buffer.position;
+      if (!buffer.advance() && buffer.position == before) {
         break;
       }
-      outcome = skimmer.skim(window.bytes, window.position);
+      outcome = scanner.scan(buffer.bytes, buffer.position);
     }
     return outcome;
   }
 
   private void accept(Outcome outcome) {
     if (outcome == Outcome.OTHER_RECORD) {
-      harvest.countRecord();
+      results.countRecord();
     } else {
       try {
         String text =
-            new String(window.bytes, window.position, skimmer.end() - window.position, UTF_8);
+            new String(buffer.bytes, buffer.position, scanner.end() - buffer.position, UTF_8);
         if (text.length() < LARGE_RECORD) {
-          Envelopes.open(Json.parse(text), harvest);
+          Envelopes.open(Json.parse(text), results);
         } else {
-          Envelopes.openLarge(text, harvest);
+          Envelopes.openLarge(text, results);
         }
       } catch (InputException e) {
-        harvest.problem(position() + ": " + e.getMessage());
+        results.problem(position() + ": " + e.getMessage());
       }
     }
-    window.position = skimmer.end();
+    buffer.position = scanner.end();
   }
 
   private void reject(Outcome outcome) {
-    int end = skimmer.end();
+    int end = scanner.end();
     if (outcome == Outcome.TOO_DEEP) {
       fault("nested more than " + Limits.NESTING + " levels deep", end);
-    } else if (end < window.limit) {
+    } else if (end < buffer.limit) {
       // A cut record swallows the start of the next, so go back; but not often, to stay linear.
-      rescans = window.offset() < furthestFault ? rescans + 1 : 0;
-      furthestFault = Math.max(furthestFault, window.offset() + end - window.position);
+      rescans = buffer.offset() < furthestFault ? rescans + 1 : 0;
+      furthestFault = Math.max(furthestFault, buffer.offset() + end - buffer.position);
       fault(
-          "not valid JSON after " + (end - window.position) + " bytes",
-          rescans < MOST_RESCANS ? window.position + 1 : Math.max(end, window.position + 1));
-    } else if (!window.ended()) {
+          "not valid JSON after " + (end - buffer.position) + " bytes",
+          rescans < MOST_RESCANS ? buffer.position + 1 : Math.max(end, buffer.position + 1));
+    } else if (!buffer.ended()) {
       fault("larger than " + Limits.RECORD_MIB + " MiB", end);
-    } else if (window.failure() == null) {
-      fault("the JSON ends early", ++rescans < MOST_RESCANS ? window.position + 1 : end);
+    } else if (buffer.failure() == null) {
+      fault("the JSON ends early", ++rescans < MOST_RESCANS ? buffer.position + 1 : end);
     } else {
       // The stream's own failure is the cause, and is reported once.
-      window.position = window.limit;
+      buffer.position = buffer.limit;
     }
   }
 
@@ -169,65 +169,65 @@ final class JsonExport {
       containers.setLength(0);
     } else {
       containers.append(brackets);
-      window.position = inside;
+      buffer.position = inside;
     }
   }
 
   /** Passes a wrapper's other members, such as NextToken. */
   private void wrapperMember() {
-    Outcome outcome = skim();
+    Outcome outcome = scan();
     if (outcome == Outcome.CANDIDATE) {
-      boolean holdsRecords = Skimmer.isListKey(window.bytes, window.position + 1);
-      window.position = skimmer.end();
-      if (!skipSpace() || window.bytes[window.position] != ':') {
-        fault("not valid JSON: expected a colon", window.position);
+      boolean holdsRecords = RecordScanner.isListKey(buffer.bytes, buffer.position + 1);
+      buffer.position = scanner.end();
+      if (!skipSpace() || buffer.bytes[buffer.position] != ':') {
+        fault("not valid JSON: expected a colon", buffer.position);
         return;
       }
-      window.position++;
+      buffer.position++;
       if (holdsRecords || !skipSpace()) {
         return;
       }
-      outcome = skim();
+      outcome = scan();
     }
     if (outcome == Outcome.MALFORMED || outcome == Outcome.TOO_DEEP) {
       reject(outcome);
     } else if (outcome == Outcome.WRAPPER) {
-      open("{[", skimmer.end());
+      open("{[", scanner.end());
     } else {
-      window.position = skimmer.end();
+      buffer.position = scanner.end();
     }
   }
 
   private void fault(String cause, int resumeFrom) {
-    harvest.problem(position() + ": " + cause);
+    results.problem(position() + ": " + cause);
     damaged = true;
-    boolean indented = window.position > 0 && window.bytes[window.position - 1] == ' ';
-    int indent = indented ? indentOf(window.position) : 0;
+    boolean indented = buffer.position > 0 && buffer.bytes[buffer.position - 1] == ' ';
+    int indent = indented ? indentOf(buffer.position) : 0;
     // After a stray number or word in a list, the very next object is a record.
-    boolean adjacent = isInside('[') && Character.isLetterOrDigit(window.bytes[window.position]);
-    window.position = resumeFrom;
-    int column = resumeFrom > 0 && window.bytes[resumeFrom - 1] == '\n' ? 0 : -1;
-    while (window.has(LOOKAHEAD) || window.position < window.limit) {
-      byte next = window.bytes[window.position];
+    boolean adjacent = isInside('[') && Character.isLetterOrDigit(buffer.bytes[buffer.position]);
+    buffer.position = resumeFrom;
+    int column = resumeFrom > 0 && buffer.bytes[resumeFrom - 1] == '\n' ? 0 : -1;
+    while (buffer.has(LOOKAHEAD) || buffer.position < buffer.limit) {
+      byte next = buffer.bytes[buffer.position];
       boolean resumes =
           next == '{'
               ? column == 0
                   || column == indent
                   || adjacent
-                  || startsLikeRecord(window.bytes, window.position)
+                  || startsLikeRecord(buffer.bytes, buffer.position)
               : column == 0 && containers.isEmpty() && next > ' ' && "\"]},".indexOf(next) < 0;
       if (resumes) {
         return;
       }
       adjacent &= next == ',' || next == ' ' || Character.isLetterOrDigit(next);
       column = next == '\n' ? 0 : column >= 0 && next == ' ' ? column + 1 : -1;
-      window.position++;
+      buffer.position++;
     }
   }
 
   private int indentOf(int at) {
     int indent = 0;
-    while (indent < at && indent < LOOKAHEAD && window.bytes[at - indent - 1] == ' ') {
+    while (indent < at && indent < LOOKAHEAD && buffer.bytes[at - indent - 1] == ' ') {
       indent++;
     }
     return indent;
@@ -235,11 +235,11 @@ final class JsonExport {
 
   private String position() {
     return "line "
-        + window.line()
+        + buffer.line()
         + ", record "
-        + harvest.nextRecordNumber()
+        + results.nextRecordNumber()
         + " (byte "
-        + window.offset()
+        + buffer.offset()
         + ")";
   }
 
@@ -249,20 +249,20 @@ final class JsonExport {
 
   /** Markdown's fence and the language after it, copied from a ticket with the JSON. */
   private void skipFence() {
-    while (window.bytes[window.position] >= '`' && window.bytes[window.position] <= 'z') {
-      window.position++;
+    while (buffer.bytes[buffer.position] >= '`' && buffer.bytes[buffer.position] <= 'z') {
+      buffer.position++;
     }
   }
 
   /** Joining files with {@code cat} leaves their marks in the middle. */
   private boolean isByteOrderMark() {
-    return Decoding.isByteOrderMark(window.bytes, window.position);
+    return Decoding.isByteOrderMark(buffer.bytes, buffer.position);
   }
 
   private boolean skipSpace() {
     do {
-      window.position = Ascii.skipSpace(window.bytes, window.position);
-    } while (window.position == window.limit && window.advance());
-    return window.position < window.limit;
+      buffer.position = Ascii.skipSpace(buffer.bytes, buffer.position);
+    } while (buffer.position == buffer.limit && buffer.advance());
+    return buffer.position < buffer.limit;
   }
 }

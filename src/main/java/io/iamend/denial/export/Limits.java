@@ -6,6 +6,8 @@ final class Limits {
   static final int RECORD_BYTES = RECORD_MIB << 20;
   static final int NESTING = 200;
   static final int GZIP_LAYERS = 3;
+  static final int ARCHIVE_LAYERS = 2;
+  static final int YAML_MIB = 16;
 
   private Limits() {}
 }

@@ -8,7 +8,7 @@ import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a stream on a second thread, because one gzip stream cannot be split between cores. */
-final class ReadAhead extends ChunkedStream {
+final class ReadAhead extends InputStream {
   private static final int CHUNK_BYTES = 256 << 10;
   private static final int QUEUED_CHUNKS = 16;
 
@@ -20,9 +20,10 @@ final class ReadAhead extends ChunkedStream {
   }
 
   private final BlockingQueue<Chunk> filled = new ArrayBlockingQueue<>(QUEUED_CHUNKS);
-  private final BlockingQueue<Chunk> spare = new ArrayBlockingQueue<>(QUEUED_CHUNKS + 2);
+  private final BlockingQueue<Chunk> spare = new ArrayBlockingQueue<>(QUEUED_CHUNKS + 3);
   private final Thread producer;
-  private @Nullable Chunk current;
+  private Chunk current = new Chunk();
+  private int position;
 
   /** The caller still closes the stream. */
   ReadAhead(InputStream in) {
@@ -62,8 +63,23 @@ final class ReadAhead extends ChunkedStream {
   }
 
   @Override
-  boolean nextChunk() throws IOException {
-    if (current != null) {
+  public int read() throws IOException {
+    return hasMore() ? current.bytes[position++] & 0xFF : -1;
+  }
+
+  @Override
+  public int read(byte[] into, int offset, int length) throws IOException {
+    if (length > 0 && !hasMore()) {
+      return -1;
+    }
+    int count = Math.min(length, current.length - position);
+    System.arraycopy(current.bytes, position, into, offset, count);
+    position += count;
+    return count;
+  }
+
+  private boolean hasMore() throws IOException {
+    while (position == current.length) {
       if (current.failure != null) {
         throw current.failure;
       }
@@ -71,14 +87,14 @@ final class ReadAhead extends ChunkedStream {
         return false;
       }
       spare.add(current);
+      try {
+        current = filled.take();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new InterruptedIOException("interrupted");
+      }
+      position = 0;
     }
-    try {
-      current = filled.take();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted");
-    }
-    serve(current.bytes, current.length);
     return true;
   }
 

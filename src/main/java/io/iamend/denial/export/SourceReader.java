@@ -1,5 +1,17 @@
 package io.iamend.denial.export;
 
+import java.util.stream.Collectors;
+import io.iamend.text.YamlDocuments;
+import io.iamend.text.Json;
+import io.iamend.text.InputException;
+import java.io.ByteArrayInputStream;
+import java.util.Collections;
+import java.util.concurrent.Future;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Callable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.iamend.denial.log.LogReader;
@@ -16,19 +28,27 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 
-/** Reads sources of any supported format into a sink. */
+/**
+ * Reads sources of any supported format into a sink.
+ *
+ * <p>Each source is unpacked by {@link Decoding}, and {@link Format} tells what it holds from its
+ * first bytes. A reader for that format then streams it through one reused {@link InputBuffer}, so
+ * memory does not grow with the input. Damage costs the record that it is in, and is reported.
+ */
 public final class SourceReader {
   private static final long READ_AHEAD_BYTES = 1 << 20;
 
   // Each thread can hold a record of the largest size and its buffers, and all must fit the heap.
   private static final long HEAP_PER_THREAD = 32L << 20;
 
-  private final Window window = new Window();
+  private final InputBuffer buffer = new InputBuffer();
   private final Sink sink;
   private final Supplier<LogReader> logs;
   private final boolean alone;
+  private final int archiveDepth;
 
-  private SourceReader(Sink sink, Supplier<LogReader> logs, boolean alone) {
+  private SourceReader(Sink sink, Supplier<LogReader> logs, boolean alone, int archiveDepth) {
+    this.archiveDepth = archiveDepth;
     this.logs = logs;
     this.sink = sink;
     this.alone = alone;
@@ -41,103 +61,130 @@ public final class SourceReader {
    * @param threads how many to read at once
    */
   public static void read(List<Source> sources, Sink sink, Supplier<LogReader> logs, int threads) {
-    var next = new AtomicInteger();
-    var failure = new AtomicReference<Throwable>();
-    Runnable work =
+    var unread = new ConcurrentLinkedQueue<>(sources);
+    Callable<Boolean> work =
         () -> {
+          var reader = new SourceReader(sink, logs, sources.size() == 1, 0);
           try {
-            var reader = new SourceReader(sink, logs, sources.size() == 1);
-            for (int i = next.getAndIncrement();
-                i < sources.size() && failure.get() == null;
-                i = next.getAndIncrement()) {
-              reader.read(sources.get(i));
+            for (Source source = unread.poll(); source != null; source = unread.poll()) {
+              reader.read(source);
             }
-          } catch (RuntimeException | Error e) {
-            failure.compareAndSet(null, e);
+          } finally {
+            // If this thread failed, the others stop after the source that they are reading.
+            unread.clear();
           }
+          return true;
         };
-    long affordable = Math.max(1, Runtime.getRuntime().maxMemory() / HEAP_PER_THREAD);
-    int count = (int) Math.min(Math.min(threads, sources.size()), affordable);
-    List<Thread> others =
-        IntStream.range(1, count).mapToObj(i -> new Thread(work, "reader-" + i)).toList();
-    others.forEach(Thread::start);
-    work.run();
-    others.forEach(SourceReader::join);
-    if (failure.get() instanceof RuntimeException e) {
-      throw e;
-    }
-    if (failure.get() instanceof OutOfMemoryError e) {
-      throw new IllegalStateException("out of memory; allow more, as in JAVA_OPTS=-Xmx1g", e);
-    }
-    if (failure.get() instanceof Error e) {
-      throw e;
-    }
-  }
-
-  private static void join(Thread thread) {
+    long affordable = Runtime.getRuntime().maxMemory() / HEAP_PER_THREAD;
+    int count = (int) Math.max(1, Math.min(Math.min(threads, sources.size()), affordable));
+    ExecutorService readers = Executors.newFixedThreadPool(count);
     try {
-      thread.join();
+      for (Future<Boolean> done : readers.invokeAll(Collections.nCopies(count, work))) {
+        done.get();
+      }
+    } catch (ExecutionException e) {
+      throw unwrapped(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IllegalStateException("interrupted", e);
+    } finally {
+      readers.shutdown();
     }
   }
 
+  private static RuntimeException unwrapped(ExecutionException e) {
+    if (e.getCause() instanceof OutOfMemoryError memory) {
+      return new IllegalStateException("out of memory; allow more, as in JAVA_OPTS=-Xmx1g", memory);
+    }
+    return e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getMessage(), e);
+  }
+
   private void read(Source source) {
-    var harvest = new Harvest(source.name(), sink, logs);
+    var results = new SourceResults(source.name(), sink, logs);
     boolean large = source.size() == Source.UNKNOWN_SIZE || source.size() > READ_AHEAD_BYTES;
     try (InputStream raw = source.opener().open();
         InputStream decoded = Decoding.toUtf8(raw);
         InputStream in = large ? new ReadAhead(decoded) : decoded) {
-      window.open(in);
-      readWindow(source.name(), harvest);
-      IOException failure = window.failure();
+      buffer.open(in);
+      readBuffer(source.name(), results);
+      IOException failure = buffer.failure();
       if (failure != null) {
-        harvest.problem(
+        results.problem(
             "after "
-                + (window.offset() - window.position + window.limit)
+                + (buffer.offset() - buffer.position + buffer.limit)
                 + " bytes: "
                 + describe(failure));
       }
     } catch (IOException e) {
-      harvest.problem(describe(e));
+      results.problem(describe(e));
     } finally {
-      harvest.finish();
+      results.finish();
     }
   }
 
-  private void readWindow(String name, Harvest harvest) throws IOException {
-    switch (Format.of(window)) {
-      case JSON -> readJson(harvest);
-      case RECORDS_AMONG_TEXT -> new JsonExport(window, harvest).readAmongText();
-      case CSV -> CsvExport.read(window, harvest);
-      case LOG -> readLog(name, harvest);
+  private void readBuffer(String name, SourceResults results) throws IOException {
+    Format format = Format.of(buffer);
+    switch (format) {
+      case JSON -> readJson(results);
+      case RECORDS_AMONG_TEXT -> new JsonExport(buffer, results).readAmongText();
+      case CSV -> CsvExport.read(buffer, results);
+      case CSV_WITHOUT_HEADER -> results.problem("the CSV has no header row to name its columns");
+      case YAML -> readYaml(results);
+      case TAR, ZIP -> readArchive(format, name, results);
+      case LOG -> readLog(name, results);
       case BINARY ->
-          harvest.problem("neither text nor gzip; unpack it, or export it as JSON or CSV");
+          results.problem("neither UTF-8 text, gzip, tar nor zip; unpack it, or export it as JSON or CSV");
+    }
+  }
+
+  private void readArchive(Format format, String name, SourceResults results) throws IOException {
+    if (archiveDepth == Limits.ARCHIVE_LAYERS) {
+      results.problem("an archive inside " + Limits.ARCHIVE_LAYERS + " others; unpack it first");
+      return;
+    }
+    var inner = new SourceReader(sink, logs, false, archiveDepth + 1);
+    Archives.forEachFile(format, buffer.rest(), name, inner::read);
+  }
+
+  /** YAML cannot be read a record at a time, so it is turned into JSON whole. */
+  private void readYaml(SourceResults results) throws IOException {
+    byte[] yaml = buffer.rest().readNBytes((Limits.YAML_MIB << 20) + 1);
+    if (yaml.length > Limits.YAML_MIB << 20) {
+      results.problem("YAML of more than " + Limits.YAML_MIB + " MiB; export it with --output json");
+      return;
+    }
+    try {
+      String json = YamlDocuments.trees(new String(yaml, UTF_8).replaceAll("(?m)^```\\w*$", "")).stream()
+          .filter(document -> !document.isNull()).map(Json::compact).collect(Collectors.joining("\n"));
+      var converted = new InputBuffer();
+      converted.open(new ByteArrayInputStream(json.getBytes(UTF_8)));
+      new JsonExport(converted, results).read();
+    } catch (InputException e) {
+      results.problem(e.getMessage() + "; export it with --output json");
     }
   }
 
   /** Any text is a log, but a file that is named as JSON, is none and yields nothing is damaged. */
-  private void readLog(String name, Harvest harvest) throws IOException {
-    var skimmer = new Skimmer(window.words);
+  private void readLog(String name, SourceResults results) throws IOException {
+    var scanner = new RecordScanner(buffer.words);
     boolean broken =
         Stream.of(".json", ".jsonl", ".json.gz", ".jsonl.gz").anyMatch(name::endsWith)
-            && Ascii.skipSpace(window.bytes, 0) < window.limit
-            && skimmer.skim(window.bytes, 0) == Skimmer.Outcome.MALFORMED
-            && (skimmer.end() < window.limit || window.ended());
-    if (!harvest.log(new InputStreamReader(window.rest(), UTF_8))
+            && Ascii.skipSpace(buffer.bytes, 0) < buffer.limit
+            && scanner.scan(buffer.bytes, 0) == RecordScanner.Outcome.MALFORMED
+            && (scanner.end() < buffer.limit || buffer.ended());
+    if (!results.log(new InputStreamReader(buffer.rest(), UTF_8))
         && broken
-        && window.failure() == null) {
-      harvest.problem("byte " + skimmer.end() + ": not valid JSON");
+        && buffer.failure() == null) {
+      results.problem("byte " + scanner.end() + ": not valid JSON");
     }
   }
 
-  private void readJson(Harvest harvest) {
-    boolean pasted = alone && window.ended();
-    new JsonExport(window, harvest).read();
+  private void readJson(SourceResults results) {
+    boolean pasted = alone && buffer.ended();
+    new JsonExport(buffer, results).read();
     // A record that someone cut or redacted by hand is no JSON, yet its message may be whole.
-    if (pasted && harvest.hasOnlyProblems()) {
-      harvest.embeddedLog(new String(window.bytes, 0, window.limit, UTF_8));
+    if (pasted && results.hasOnlyProblems()) {
+      results.embeddedLog(new String(buffer.bytes, 0, buffer.limit, UTF_8));
     }
   }
 

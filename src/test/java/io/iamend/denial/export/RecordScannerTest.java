@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iamend.denial.CloudTrailRecords;
-import io.iamend.denial.export.Skimmer.Outcome;
+import io.iamend.denial.export.RecordScanner.Outcome;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
 import java.util.Arrays;
@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-class SkimmerTest {
+class RecordScannerTest {
   private static final String FLEET = "{\"a\":[{\"Code\":\"UnauthorizedOperation\"}]}";
   private static final List<String> SAMPLES =
       List.of(
@@ -36,8 +36,8 @@ class SkimmerTest {
 
   @Test
   void agreesWithJacksonOnSyntaxAndNeverPassesOverADenial() {
-    var words = new Words();
-    var skimmer = new Skimmer(words);
+    var words = new WordAtATimeSearch();
+    var scanner = new RecordScanner(words);
     var met = EnumSet.noneOf(Outcome.class);
     for (long seed = 0; seed < 30_000; seed++) {
       var random = new Random(seed);
@@ -46,11 +46,11 @@ class SkimmerTest {
       String text = new String(bytes, UTF_8);
       words.load(padded, bytes.length);
 
-      Outcome outcome = skimmer.skim(padded, 0);
+      Outcome outcome = scanner.scan(padded, 0);
 
       met.add(outcome);
       boolean valid =
-          outcome != Outcome.MALFORMED && Ascii.skipSpace(padded, skimmer.end()) == bytes.length;
+          outcome != Outcome.MALFORMED && Ascii.skipSpace(padded, scanner.end()) == bytes.length;
       assertThat(valid).as("seed %d: %s", seed, text).isEqualTo(isJson(text));
       if (valid && outcome == Outcome.OTHER_RECORD) {
         assertThat(CloudTrailRecords.read(Json.parse(text))).as("seed %d", seed).isEmpty();

@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  * A sliding view of a stream, reused from one source to the next. A zero byte and some slack follow
  * the data, so that a scanner can read a word at a time and need not check for the end.
  */
-final class Window {
+final class InputBuffer {
   static final int INITIAL_SIZE = 256 << 10;
   private static final int SLACK = 16;
 
   byte[] bytes = new byte[INITIAL_SIZE + SLACK];
   int position;
   int limit;
-  final Words words = new Words();
+  final WordAtATimeSearch words = new WordAtATimeSearch();
 
   private InputStream in = InputStream.nullInputStream();
   private boolean ended;
@@ -41,7 +41,7 @@ final class Window {
 
   /**
    * Drops what lies before the position and reads on. False if nothing was added, because the
-   * stream has ended or the window is as large as a record may be.
+   * stream has ended or the buffer is as large as a record may be.
    */
   boolean advance() {
     if (ended) {
@@ -65,7 +65,7 @@ final class Window {
     return limit > before;
   }
 
-  // Always filling the window keeps the rescans of an incomplete record linear.
+  // Always filling the buffer keeps the rescans of an incomplete record linear.
   private void fill() {
     try {
       while (!ended && limit < bytes.length - SLACK) {

@@ -11,14 +11,14 @@ import io.iamend.denial.ErrorCodes;
  * nothing. Jackson reads the few that remain: it would take several times as long over them all,
  * and cannot resume after damage. A zero byte and a word of slack must follow the data.
  */
-final class Skimmer {
+final class RecordScanner {
   /** What a value turned out to be. */
   enum Outcome {
     /** A CloudTrail record, bare or in its envelope, that is certainly no denial. */
     OTHER_RECORD,
     /** Valid JSON that needs a closer look. */
     CANDIDATE,
-    /** An object that holds a list of records. Skimming stopped just inside the list. */
+    /** An object that holds a list of records. Scanning stopped just inside the list. */
     WRAPPER,
     TOO_DEEP,
     MALFORMED
@@ -36,7 +36,7 @@ final class Skimmer {
   private static final int LIST = 6;
 
   private final byte[] closers = new byte[Limits.NESTING + 1];
-  private final Words words;
+  private final WordAtATimeSearch words;
   private int end;
   private int key;
   private int recordDepth;
@@ -45,17 +45,17 @@ final class Skimmer {
   private boolean suspect;
   private boolean escaped;
 
-  /** The words must be a copy of the bytes that are skimmed. */
-  Skimmer(Words words) {
+  /** The words must be a copy of the bytes that are scanned. */
+  RecordScanner(WordAtATimeSearch words) {
     this.words = words;
   }
 
-  /** Where the last skim stopped: after the value, or at the fault. */
+  /** Where the last scan stopped: after the value, or at the fault. */
   int end() {
     return end;
   }
 
-  Outcome skim(byte[] bytes, int from) {
+  Outcome scan(byte[] bytes, int from) {
     key = PLAIN;
     recordDepth = 1;
     enveloped = false;

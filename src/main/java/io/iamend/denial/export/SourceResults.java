@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** What one source yields. It counts records itself, so that threads do not contend for each. */
-final class Harvest {
+final class SourceResults {
   private static final int RECORDS_PER_UPDATE = 4_096;
 
   private final String source;
@@ -22,7 +22,7 @@ final class Harvest {
   private long records;
   private long problems;
 
-  Harvest(String source, Sink sink, Supplier<LogReader> logs) {
+  SourceResults(String source, Sink sink, Supplier<LogReader> logs) {
     this.logs = logs;
     this.source = source;
     this.sink = sink;

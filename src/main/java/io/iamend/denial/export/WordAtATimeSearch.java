@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
  * A copy of some bytes as 64-bit words, to search eight at a time. The launcher uses only the JVM's
  * quick compiler, under which a copy and plain arithmetic beat VarHandles and bit counts.
  */
-final class Words {
+final class WordAtATimeSearch {
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
   private static final long BYTE_INDEXES = 0x0001020304050607L;

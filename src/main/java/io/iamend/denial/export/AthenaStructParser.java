@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * Reads a nested column: JSON, or the {@code {type=IAMUser, arn=…}} that Athena prints. That form
  * quotes nothing, but IAM names hold neither braces nor spaces.
  */
-final class Structs {
+final class AthenaStructParser {
   private static final Map<String, String> CLOUDTRAIL_SPELLING =
       Stream.of(
               "arn",
@@ -24,6 +24,7 @@ final class Structs {
               "accountId",
               "userName",
               "invokedBy",
+              "identityProvider",
               "sessionContext",
               "sessionIssuer",
               "webIdFederationData",
@@ -35,7 +36,7 @@ final class Structs {
   private final String text;
   private int at;
 
-  private Structs(String text) {
+  private AthenaStructParser(String text) {
     this.text = text;
   }
 
@@ -47,7 +48,7 @@ final class Structs {
     try {
       return respelled(Json.parse(text));
     } catch (InputException notJson) {
-      return respelled(new Structs(text).value(0));
+      return respelled(new AthenaStructParser(text).value(0));
     }
   }
 
