@@ -94,6 +94,7 @@ public final class AccountIam implements Directory, Grants {
     }
   }
 
+  @Override
   public Denial withPodIdentityFaults(Denial denial) {
     PrincipalArn node = denial.principalToRead();
     return node == null

@@ -17,7 +17,8 @@ public final class ErrorText {
               + "|authorization id: ?([A-Za-z0-9]{1,128}+)(?!…|\\.\\.\\.)");
 
   private static final Pattern INSTANCE_SESSION =
-      Pattern.compile("assumed-role/[^/]*+/ ?[<\\[]?i-");
+      Pattern.compile(
+          "assumed-role/(?:[^/]{0,128}+/ ?[<\\[{]?(?:i-|(?i:ec2|instance)[-_ ]?(?:id|instance))|[^/\\s]{0,64}?NodeInstanceRole)");
 
   /** It reads the names as written, since a report often has its account blanked out. */
   private static final Pattern ASSUMES_ITSELF =

@@ -93,6 +93,6 @@ public final class Programs {
         Json.strings(entry.path("logMarks")),
         Json.strings(entry.path("callerNames")),
         Json.strings(entry.path("firstCalls")),
- Json.strings(entry.path("laterCalls")));
+        Json.strings(entry.path("laterCalls")));
   }
 }

@@ -31,6 +31,7 @@ public enum Symptom implements Coded {
       "serviceaccount/token: permission denied",
       "serviceaccount/token: no such file",
       "permission denied: '/var/run/secrets/",
+      "permission denied, open '/var/run/secrets/",
       "failed to read authorization token"),
   NO_OIDC_PROVIDER("no openidconnect provider found"),
   WRONG_AUDIENCE("incorrect token audience"),

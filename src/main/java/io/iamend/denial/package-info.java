@@ -1,4 +1,4 @@
-/** Reads CloudTrail records and log text into denials. Everything read here is untrusted. */
+/** Core: reads CloudTrail records and log text into denials. Everything read here is untrusted. */
 @NullMarked
 package io.iamend.denial;
 

@@ -44,8 +44,8 @@ public final class Tally implements Sink {
 
   private final Period period;
   private final UnaryOperator<Denial> prepare;
-  private final Decisions decisions;
-  private final SeenEvents seen = new SeenEvents();
+  private final DecisionCache decisions;
+  private final SeenEventIds seen = new SeenEventIds();
   private final Map<String, Entry> entries = new HashMap<>();
   private final Map<String, Provisional> provisional = new HashMap<>();
   private final Map<PrincipalArn, PrincipalArn> byPathlessArn = new HashMap<>();
@@ -61,7 +61,7 @@ public final class Tally implements Sink {
   public Tally(Period period, UnaryOperator<Denial> prepare, Function<Denial, Decision> decide) {
     this.period = period;
     this.prepare = prepare;
-    this.decisions = new Decisions(decide);
+    this.decisions = new DecisionCache(decide);
   }
 
   @Override
@@ -75,7 +75,7 @@ public final class Tally implements Sink {
       return;
     }
     Denial denial = prepare.apply(read);
-    Decisions.Known known = decisions.of(denial);
+    DecisionCache.Known known = decisions.of(denial);
     if (entries.size() + provisional.size() >= MOST_FINDINGS
         && !entries.containsKey(known.id())
         && !provisional.containsKey(known.id())) {

@@ -1,4 +1,4 @@
-/** Decides a stream of denials and folds it into a report, in bounded memory. */
+/** CLI: decides a stream of denials and folds it into a report, in bounded memory. */
 @NullMarked
 package io.iamend.explain;
 

@@ -1,4 +1,7 @@
-/** Small helpers for JSON, hashes and spelling that every other package may use. */
+/**
+ * Core: small helpers for JSON, YAML, durations, hashes and spelling that every other package may
+ * use.
+ */
 @NullMarked
 package io.iamend.text;
 

@@ -1,5 +1,6 @@
 /**
- * Reads CloudTrail where AWS keeps it: a trail's bucket and the event history. For the CLI only.
+ * CLI: reads from AWS for {@code explain}: a trail's bucket, the event history, and what {@code
+ * --live} adds.
  */
 @NullMarked
 package io.iamend.trail;

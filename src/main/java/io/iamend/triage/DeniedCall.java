@@ -23,9 +23,14 @@ record DeniedCall(Denial denial, Decision decision, Evidence evidence) {
   }
 
   static boolean isInstanceSession(Denial denial) {
-    return denial.caller() instanceof Caller.Iam iam
-        ? iam.credentials() == Caller.Credentials.INSTANCE_PROFILE
-        : denial.details().shows(Symptom.INSTANCE_SESSION);
+    boolean byWording = denial.details().shows(Symptom.INSTANCE_SESSION);
+    if (!(denial.caller() instanceof Caller.Iam iam)) {
+      return byWording;
+    }
+    // A record says how the session came about. Only a log, which lacks the path, needs the
+    // wording.
+    return iam.credentials() == Caller.Credentials.INSTANCE_PROFILE
+        || (byWording && !iam.pathKnown());
   }
 
   @Nullable String action() {

@@ -1,9 +1,9 @@
 package io.iamend.triage;
 
-import io.iamend.catalog.Profile;
 import io.iamend.catalog.Catalog;
-import java.util.List;
+import io.iamend.catalog.Profile;
 import io.iamend.denial.Program;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -19,6 +19,8 @@ record IdentityGuesses(DeniedCall call) {
               + "|(?:ec2|autoscaling|eks|elasticloadbalancing):(?!Describe|List).*"
               + "|ssm:(?:SendCommand|StartSession)|kms:(?:CreateGrant|PutKeyPolicy)"
               + "|s3:(?:Put|Delete)Bucket.*|lambda:(?:Create|Update|AddPermission).*");
+  private static final Pattern OF_A_NODE =
+      Pattern.compile("(?:ec2|ecr|ecr-public|eks-auth|ssmmessages):");
   private static final Pattern NODE_ROLE = Pattern.compile("(?i)node|worker");
   private static final Pattern CLUSTER_SECRETS = Pattern.compile("/(?:pki|secrets|backups)/");
 
@@ -35,8 +37,9 @@ record IdentityGuesses(DeniedCall call) {
     if (program != null) {
       return isAddOn() && !isAddOnAtHome();
     }
-    // An unrecognised instance's role may simply lack what every node or cloud provider needs.
-    return decision.advice().holders().stream().noneMatch(name -> name.endsWith("/node"));
+    // An unrecognised instance's role may simply lack what the node itself needs.
+    return !OF_A_NODE.matcher(String.valueOf(call.action())).lookingAt()
+        || decision.advice().holders().stream().noneMatch(name -> name.endsWith("/node"));
   }
 
   /** Whether an add-on got past its first calls on an instance's role, which so has its policy. */
@@ -105,7 +108,9 @@ record IdentityGuesses(DeniedCall call) {
         call.policiesWereRead() ? null : Lookups.simulate(call));
   }
 
-  /** For an add-on's error that names no caller, and so cannot show a fall back to the node's role. */
+  /**
+   * For an add-on's error that names no caller, and so cannot show a fall back to the node's role.
+   */
   Optional<PossibleCause> podWithoutItsRole() {
     return call.program()
         .filter(program -> isAddOn() && call.namesNoCaller() && !program.isLaterCall(call.action()))
@@ -127,8 +132,11 @@ record IdentityGuesses(DeniedCall call) {
   boolean failedAtFirstCall() {
     List<String> first = call.program().map(Program::firstCalls).orElse(List.of());
     String action = call.action();
+    String message = String.valueOf(call.denial().occurrence().message());
+    // EC2 encodes a message for the calls that change something, and those come later.
     return action == null
-        ? String.valueOf(call.denial().occurrence().message()).contains("UnauthorizedOperation")
+        ? message.contains("UnauthorizedOperation")
+            && !message.contains("Encoded authorization")
             && first.stream().anyMatch(name -> name.startsWith("ec2:"))
         : first.contains(action);
   }

@@ -1,14 +1,14 @@
 package io.iamend.triage;
 
-import java.util.regex.Matcher;
-import java.util.Objects;
 import io.iamend.denial.Cause;
 import io.iamend.denial.Symptom;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.text.Shell;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,8 @@ record OrdinaryCauses(DeniedCall call) {
           "eks-nodegroup",
           "eks-fargate");
 
-  private static final Pattern LINKED_ROLE_PATH = Pattern.compile(":role/aws-service-role/([a-z0-9.-]+)/");
+  private static final Pattern LINKED_ROLE_PATH =
+      Pattern.compile(":role/aws-service-role/([a-z0-9.-]+)/");
   private static final Pattern CNI_ACTION =
       Pattern.compile(
           "ec2:(?:(?:Create|Attach|Detach|Delete|Describe)NetworkInterfaces?"
@@ -121,7 +122,10 @@ record OrdinaryCauses(DeniedCall call) {
       return named.get(0);
     }
     // A report often blanks out the ARN's account, which leaves the path only in the message.
-    Matcher path = LINKED_ROLE_PATH.matcher(Objects.toString(call.denial().resource(), String.valueOf(call.denial().occurrence().message())));
+    Matcher path =
+        LINKED_ROLE_PATH.matcher(
+            Objects.toString(
+                call.denial().resource(), String.valueOf(call.denial().occurrence().message())));
     if (path.find()) {
       return path.group(1);
     }

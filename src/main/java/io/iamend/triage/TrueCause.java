@@ -70,7 +70,11 @@ final class TrueCause {
           ledBy(
               decision,
               CredentialCauses.ofTrustPolicy(denial, call.evidence().iam()).or(() -> ordinary));
-      case RESOURCE_POLICY -> ledBy(decision, policies.publicAccessBlocked());
+      case RESOURCE_POLICY ->
+          policies
+              .publicAccessBlocked()
+              .map(cause -> worded(decision, List.of(cause)))
+              .orElseGet(this::refusedByResource);
       case MISSING_ALLOW, UNSTATED -> ordinary.map(this::ordinarily).orElseGet(this::guess);
       default -> decision;
     };
@@ -95,6 +99,21 @@ final class TrueCause {
         : ranked(List.of(cause), List.of());
   }
 
+  /** A resource's policy often names a pod's own role, which the pod then failed to use. */
+  private Decision refusedByResource() {
+    Decision decision = call.decision();
+    if (!identity.isPodOnInstanceRole()) {
+      return decision;
+    }
+    var stated =
+        new PossibleCause(
+            DiagnosisCode.RESOURCE_POLICY,
+            decision.advice().why(),
+            decision.advice().nextStep(),
+            null);
+    return worded(decision, List.of(stated, identity.podOnInstanceRole()));
+  }
+
   private Decision guess() {
     Decision decision = call.decision();
     if (decision.verdict() == Verdict.BLOCKED || call.denial().caller() instanceof Caller.Other) {
@@ -104,8 +123,12 @@ final class TrueCause {
       return worded(decision, List.of(identity.podOnInstanceRole(), identity.deliberateNeed()));
     }
     if (call.isOutsideProfile()) {
-      PossibleCause need = identity.isAddOnAtHome() ? identity.addOnNeedsMore() : identity.needBeyondProfile();
-      return worded(decision, Stream.concat(identity.borrowedCredentials(policies.catalog()).stream(), Stream.of(need)).toList());
+      PossibleCause need =
+          identity.isAddOnAtHome() ? identity.addOnNeedsMore() : identity.needBeyondProfile();
+      return worded(
+          decision,
+          Stream.concat(identity.borrowedCredentials(policies.catalog()).stream(), Stream.of(need))
+              .toList());
     }
     if (call.policiesWereRead()) {
       return decision;

@@ -83,7 +83,7 @@ class TallyTest {
 
   @Test
   void eventIdsAreRememberedAsTheTableGrows() {
-    var seen = new SeenEvents();
+    var seen = new SeenEventIds();
 
     assertThat(IntStream.range(0, 100_000).filter(i -> seen.add("id" + i)).count())
         .isEqualTo(100_000);

@@ -13,6 +13,8 @@ public final class TrailRecords {
   public static final String SESSION =
       "arn:aws:sts::111122223333:assumed-role/masters.prod.example.com/i-0123456789abcdef0";
 
+  private static final String PROVIDER = "arn:aws:iam::111122223333:oidc-provider/id.example.com";
+
   private TrailRecords() {}
 
   public static ObjectNode allowed(String eventId) {
@@ -43,6 +45,36 @@ public final class TrailRecords {
     return allowed(eventId)
         .put("errorCode", "Client.UnauthorizedOperation")
         .put("errorMessage", missingAllow("ec2:DescribeVpcs"));
+  }
+
+  /** The service account apps/karpenter, refused a role. The provider is listed before the role. */
+  public static ObjectNode refusedToken(String role) {
+    String subject = "system:serviceaccount:apps:karpenter";
+    ObjectNode record =
+        allowed("token")
+            .put("eventSource", "sts.amazonaws.com")
+            .put("eventName", "AssumeRoleWithWebIdentity")
+            .put("errorCode", "AccessDenied")
+            .put("errorMessage", "Not authorized to perform sts:AssumeRoleWithWebIdentity");
+    record
+        .putObject("userIdentity")
+        .put("type", "WebIdentityUser")
+        .put("identityProvider", PROVIDER)
+        .put("userName", subject)
+        .put("principalId", PROVIDER + ":api://sts:" + subject);
+    var resources = record.putArray("resources");
+    resources.addObject().put("ARN", PROVIDER);
+    resources.addObject().put("ARN", role);
+    return record;
+  }
+
+  /** A trust policy for one {@code NAMESPACE:NAME} of the issuer in {@link #refusedToken}. */
+  public static String trustOf(String serviceAccount) {
+    return """
+        {"Statement": [{"Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity",
+          "Principal": {"Federated": "%s"},
+          "Condition": {"StringEquals": {"id.example.com:sub": "system:serviceaccount:%s"}}}]}"""
+        .formatted(PROVIDER, serviceAccount);
   }
 
   public static String missingAllow(String action) {

@@ -2,7 +2,10 @@ package io.iamend.trail;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.denial.Caller;
+import io.iamend.denial.Cause;
+import io.iamend.denial.CloudTrailRecords;
 import io.iamend.denial.Denial;
 import io.iamend.denial.DenialMessage;
 import io.iamend.policy.PrincipalArn;
@@ -12,6 +15,7 @@ import io.iamend.trail.LoopbackAws.Reply;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -20,6 +24,26 @@ class LiveAccountTest {
   private static final String DECODED =
       "{\"allowed\":false,\"context\":{\"principal\":{\"arn\":\"%s\"},\"action\":\"ec2:CreateTags\"}}"
           .formatted(TrailRecords.SESSION);
+
+  private static final String NO_TAG_SESSION =
+      """
+      {"Statement": {"Effect": "Allow", "Action": "sts:AssumeRole",
+        "Principal": {"Service": "pods.eks.amazonaws.com"}}}""";
+  private static final Map<String, String> BY_PATH =
+      Map.of(
+          "/clusters",
+          "{'clusters':['shop']}",
+          "/clusters/shop/pod-identity-associations",
+          "{'associations':[{'associationId':'a-1','namespace':'dns','serviceAccount':'writer'}]}",
+          "/clusters/shop/pod-identity-associations/a-1",
+          "{'association':{'roleArn':'" + ROLE + "'}}",
+          "/authorization-details/a1",
+          """
+          {'requestContext': {'aws:PrincipalArn': '%s', 'aws:SourceVpc': 'vpc-1'},
+           'evaluations': [{'action': 'ec2:DescribeVpcs', 'evaluatedEffect': 'EXPLICIT_DENY', 'matchedPolicies':
+             [{'uri': 'arn:aws:organizations::1:policy/p-1', 'matchedStatements': [{'evaluatedEffect': 'DENY'}]}]}],
+           'policies': [{'uri': 'arn:aws:organizations::1:policy/p-1', 'type': 'SERVICE_CONTROL_POLICY'}]}"""
+              .formatted(ROLE));
 
   private final List<String> warnings = new ArrayList<>();
   private final LoopbackAws aws = new LoopbackAws(LiveAccountTest::answer);
@@ -38,13 +62,21 @@ class LiveAccountTest {
           403,
           "<ErrorResponse><Error><Code>AccessDenied</Code><Message>no</Message></Error></ErrorResponse>");
     }
+    if (!call.path().equals("/")) {
+      String body = BY_PATH.get(call.path());
+      return body == null ? new Reply(404, "{}") : new Reply(200, body.replace('\'', '"'));
+    }
     String action = call.parameters().get("Action");
     String result =
         switch (action) {
           case "GetCallerIdentity" -> "<Account>111122223333</Account>";
           case "DecodeAuthorizationMessage" -> "<DecodedMessage>" + DECODED + "</DecodedMessage>";
           case "GetRole" ->
-              "<Role><RoleName>r</RoleName><RoleId>AROA</RoleId><Arn>" + ROLE + "</Arn></Role>";
+              "<Role><RoleName>r</RoleName><RoleId>AROA</RoleId><Arn>"
+                  + ROLE
+                  + "</Arn><AssumeRolePolicyDocument>"
+                  + NO_TAG_SESSION
+                  + "</AssumeRolePolicyDocument></Role>";
           default -> "";
         };
     return new Reply(
@@ -71,6 +103,47 @@ class LiveAccountTest {
     assertThat(account.record(PrincipalArn.of(ROLE))).isPresent();
     assertThat(calls("GetRole")).isEqualTo(1);
     assertThat(warnings).isEmpty();
+  }
+
+  @Test
+  void aRefusedPodIdentityCallIsTracedToTheRoleAtFault() {
+    ObjectNode record =
+        TrailRecords.denied("1")
+            .put("eventSource", "eks-auth.amazonaws.com")
+            .put("eventName", "AssumeRoleForPodIdentity")
+            .put("errorMessage", "EKS does not have permissions to assume the associated role.");
+    record.putObject("requestParameters").put("clusterName", "shop");
+
+    Denial denial = account.enrich(CloudTrailRecords.read(record).orElseThrow());
+
+    assertThat(denial.cause()).isEqualTo(Cause.TRUST_POLICY);
+    assertThat(denial.details().podIdentityFaults())
+        .singleElement()
+        .asString()
+        .contains("service account dns/writer", "sts:TagSession");
+    assertThat(account.record(PrincipalArn.of(ROLE)).orElseThrow().serviceAccounts())
+        .map(Object::toString)
+        .containsExactly("dns/writer");
+    assertThat(aws.calls).filteredOn(call -> call.path().endsWith("/a-1")).hasSize(1);
+  }
+
+  @Test
+  void anAuthorizationIdGivesThePolicyThatDeniedOrElseOneWarning() {
+    Denial known = account.enrich(withId("a1"));
+    Denial expired = account.enrich(withId("b2"));
+    account.enrich(withId("c3"));
+
+    assertThat(known.cause()).isEqualTo(Cause.SCP);
+    assertThat(known.blockingPolicy()).endsWith("policy/p-1");
+    assertThat(known.context().lookup("aws:SourceVpc")).contains(List.of("vpc-1"));
+    assertThat(expired).isEqualTo(withId("b2"));
+    assertThat(warnings).singleElement().asString().endsWith("AWS no longer has them");
+  }
+
+  private static Denial withId(String id) {
+    return CloudTrailRecords.read(
+            TrailRecords.denied("1").put("errorMessage", "No. authorization id: " + id))
+        .orElseThrow();
   }
 
   @Test

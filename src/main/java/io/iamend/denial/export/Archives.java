@@ -15,13 +15,17 @@ final class Archives {
   private Archives() {}
 
   /** Passes on each file but digests and hidden ones, as a source that must be read at once. */
-  static void forEachFile(Format format, InputStream in, String name, Consumer<Source> reader)
+  static void forEachFile(InputFormat format, InputStream in, String name, Consumer<Source> reader)
       throws IOException {
     ArchiveInputStream<?> archive =
-        format == Format.TAR
+        format == InputFormat.TAR
             ? new TarArchiveInputStream(in)
             : new ZipArchiveInputStream(in, "UTF-8", true, true);
-    for (ArchiveEntry entry = archive.getNextEntry(); entry != null; entry = archive.getNextEntry()) {
+    ArchiveEntry entry = archive.getNextEntry();
+    if (entry == null) {
+      throw new IOException("the archive is cut short, and holds no file");
+    }
+    for (; entry != null; entry = archive.getNextEntry()) {
       String path = entry.getName();
       if (isOfAWorkbook(path)) {
         throw new IOException("a spreadsheet or an office document; save it as CSV");
@@ -47,5 +51,4 @@ final class Archives {
     return LocalSources.isDigest(path)
         || Arrays.stream(path.split("/", -1)).anyMatch(part -> part.matches("\\.[^.].*|__MACOSX"));
   }
-
 }

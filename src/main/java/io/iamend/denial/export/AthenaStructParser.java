@@ -71,8 +71,8 @@ final class AthenaStructParser {
   }
 
   private JsonNode value(int depth) {
-    if (depth > Limits.NESTING) {
-      throw new InputException("nested more than " + Limits.NESTING + " levels deep");
+    if (depth > ExportLimits.NESTING) {
+      throw new InputException("nested more than " + ExportLimits.NESTING + " levels deep");
     }
     if (skip("{")) {
       ObjectNode object = Json.object();

@@ -1,10 +1,8 @@
 package io.iamend.denial.export;
 
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import io.iamend.denial.DenialMessage;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iamend.denial.DenialMessage;
 import io.iamend.policy.Arn;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
@@ -14,6 +12,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Rebuilds a CloudTrail record from a table's row, however the table spells its columns. */
 final class Columns {
@@ -59,7 +59,9 @@ final class Columns {
         && columns.stream().allMatch(name -> name.length() <= LONGEST_NAME);
   }
 
-  /** The column that a table needs before its rows name an action; an error message can stand in. */
+  /**
+   * The column that a table needs before its rows name an action; an error message can stand in.
+   */
   static @Nullable String lackingToTellTheCall(List<String> columns) {
     if (columns.contains("errormessage") || columns.contains("message")) {
       return null;
@@ -93,7 +95,8 @@ final class Columns {
 
     JsonNode identity = identity(row);
     // A row that names its caller in full needs no account column.
-    if (!identity.path("arn").asText().startsWith("arn:") || cell(row, "recipientaccountid").matches("\\d*")) {
+    if (!identity.path("arn").asText().startsWith("arn:")
+        || cell(row, "recipientaccountid").matches("\\d*")) {
       record.put("recipientAccountId", SpreadsheetCells.account(cell(row, "recipientaccountid")));
     }
     if (cell(row, "eventname").isEmpty() || cell(row, "eventsource").isEmpty()) {

@@ -1,7 +1,5 @@
 package io.iamend.denial.export;
 
-import io.iamend.denial.EventTimes;
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,6 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import io.iamend.denial.EventTimes;
 import io.iamend.text.InputException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +53,9 @@ final class CsvExport {
     private static @Nullable Header of(String line, int end) {
       for (char separator : new char[] {',', ';', '\t', '|'}) {
         List<String> columns =
-            Arrays.stream(line.split(Pattern.quote(String.valueOf(separator)), -1)).map(Columns::key).toList();
+            Arrays.stream(line.split(Pattern.quote(String.valueOf(separator)), -1))
+                .map(Columns::key)
+                .toList();
         if (Columns.areCloudTrails(columns)
             || (columns.contains("message") && line.contains("@message") && !line.contains("{"))) {
           return new Header(columns, separator, end);
@@ -90,7 +92,10 @@ final class CsvExport {
     }
     String lacking = Columns.lackingToTellTheCall(columns);
     if (lacking != null) {
-      results.problem("the CSV has no " + lacking + " column, so the denied calls cannot be told; export it again with that column");
+      results.problem(
+          "the CSV has no "
+              + lacking
+              + " column, so the denied calls cannot be told; export it again with that column");
       return;
     }
     buffer.position = start + header.end();
@@ -111,7 +116,8 @@ final class CsvExport {
         if (length >= 0) {
           take(length, true);
         } else {
-          results.problem("line " + buffer.line() + ": longer than " + Limits.RECORD_MIB + " MiB");
+          results.problem(
+              "line " + buffer.line() + ": longer than " + ExportLimits.RECORD_MIB + " MiB");
           length = skipLongLine();
         }
       }
@@ -183,7 +189,9 @@ final class CsvExport {
 
   /** A spreadsheet rewrites times with the day or the month first, and nothing tells which. */
   private void checkTime(String time) {
-    if (!reportedTime && time.chars().anyMatch(Character::isDigit) && EventTimes.parse(time) == null) {
+    if (!reportedTime
+        && time.chars().anyMatch(Character::isDigit)
+        && EventTimes.parse(time) == null) {
       reportedTime = true;
       results.problem(
           "line %d: the time \"%s\" is not of the form 2026-01-31T08:00:00Z, so such rows are reported with no time, and --since keeps them"

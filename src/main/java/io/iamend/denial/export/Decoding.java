@@ -1,6 +1,5 @@
 package io.iamend.denial.export;
 
-import org.apache.commons.io.input.ReaderInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.iamend.text.TextFiles;
@@ -8,9 +7,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
-import java.io.Reader;
 import java.nio.charset.Charset;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
 
 /** Undoes gzip and UTF-16, and drops a byte-order mark, so that what follows sees plain UTF-8. */
 final class Decoding {
@@ -23,15 +22,20 @@ final class Decoding {
     byte[] start = in.peek();
     // Browsers and sync tools sometimes compress CloudTrail's files a second time.
     for (int layers = 0; isGzip(start); layers++) {
-      if (layers == Limits.GZIP_LAYERS) {
-        throw new IOException("compressed more than " + Limits.GZIP_LAYERS + " times over");
+      if (layers == ExportLimits.GZIP_LAYERS) {
+        throw new IOException("compressed more than " + ExportLimits.GZIP_LAYERS + " times over");
       }
       in = new Peekable(new GZIPInputStream(in, BUFFER_BYTES));
       start = in.peek();
     }
     Charset charset = TextFiles.charsetOf(start);
     if (!charset.equals(UTF_8)) {
-      in = new Peekable(ReaderInputStream.builder().setReader(new InputStreamReader(in, charset)).setCharset(UTF_8).get());
+      in =
+          new Peekable(
+              ReaderInputStream.builder()
+                  .setReader(new InputStreamReader(in, charset))
+                  .setCharset(UTF_8)
+                  .get());
       start = in.peek();
     }
     if (start.length == 3 && isByteOrderMark(start, 0)) {
@@ -77,5 +81,4 @@ final class Decoding {
       return readNBytes((int) count).length;
     }
   }
-
 }

@@ -80,7 +80,7 @@ final class Envelopes {
   }
 
   private static void openPayload(String text, SourceResults results, int layers) {
-    if (text.stripLeading().startsWith("{") && Format.mentionsRecord(text)) {
+    if (text.stripLeading().startsWith("{") && InputFormat.mentionsRecord(text)) {
       open(Json.parse(text), results, layers);
     } else {
       results.embeddedLog(text);

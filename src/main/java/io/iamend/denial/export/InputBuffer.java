@@ -55,7 +55,7 @@ final class InputBuffer {
       position = 0;
       linesCountedTo = 0;
     } else if (limit == bytes.length - SLACK) {
-      if (limit >= Limits.RECORD_BYTES) {
+      if (limit >= ExportLimits.RECORD_BYTES) {
         return false;
       }
       bytes = Arrays.copyOf(bytes, 2 * limit + SLACK);

@@ -81,7 +81,7 @@ final class JsonExport {
         text.write(next);
         buffer.position++;
       }
-      if (text.size() > (next == '\n' ? TEXT_BATCH : Limits.RECORD_BYTES)) {
+      if (text.size() > (next == '\n' ? TEXT_BATCH : ExportLimits.RECORD_BYTES)) {
         results.embeddedLog(text.toString(UTF_8));
         text.reset();
       }
@@ -145,7 +145,7 @@ final class JsonExport {
   private void reject(Outcome outcome) {
     int end = scanner.end();
     if (outcome == Outcome.TOO_DEEP) {
-      fault("nested more than " + Limits.NESTING + " levels deep", end);
+      fault("nested more than " + ExportLimits.NESTING + " levels deep", end);
     } else if (end < buffer.limit) {
       // A cut record swallows the start of the next, so go back; but not often, to stay linear.
       rescans = buffer.offset() < furthestFault ? rescans + 1 : 0;
@@ -154,7 +154,7 @@ final class JsonExport {
           "not valid JSON after " + (end - buffer.position) + " bytes",
           rescans < MOST_RESCANS ? buffer.position + 1 : Math.max(end, buffer.position + 1));
     } else if (!buffer.ended()) {
-      fault("larger than " + Limits.RECORD_MIB + " MiB", end);
+      fault("larger than " + ExportLimits.RECORD_MIB + " MiB", end);
     } else if (buffer.failure() == null) {
       fault("the JSON ends early", ++rescans < MOST_RESCANS ? buffer.position + 1 : end);
     } else {

@@ -42,13 +42,13 @@ record PackedBatch(String base64) {
   private String unpack() {
     try (InputStream in =
         new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(base64)))) {
-      byte[] bytes = in.readNBytes(Limits.RECORD_BYTES + 1);
-      if (bytes.length <= Limits.RECORD_BYTES) {
+      byte[] bytes = in.readNBytes(ExportLimits.RECORD_BYTES + 1);
+      if (bytes.length <= ExportLimits.RECORD_BYTES) {
         return new String(bytes, UTF_8);
       }
     } catch (IOException | IllegalArgumentException e) {
       throw new InputException("its packed data is cut or damaged", e);
     }
-    throw new InputException("larger than " + Limits.RECORD_MIB + " MiB once unpacked");
+    throw new InputException("larger than " + ExportLimits.RECORD_MIB + " MiB once unpacked");
   }
 }

@@ -35,7 +35,7 @@ final class RecordScanner {
   private static final int RESPONSE = 5;
   private static final int LIST = 6;
 
-  private final byte[] closers = new byte[Limits.NESTING + 1];
+  private final byte[] closers = new byte[ExportLimits.NESTING + 1];
   private final WordAtATimeSearch words;
   private int end;
   private int key;
@@ -77,7 +77,7 @@ final class RecordScanner {
         if (key == LIST && first == '[' && recordKeys == 0) {
           return stop(Outcome.WRAPPER, at + 1);
         }
-        if (depth == Limits.NESTING) {
+        if (depth == ExportLimits.NESTING) {
           return stop(Outcome.TOO_DEEP, at);
         }
         suspect |= key == CODE;

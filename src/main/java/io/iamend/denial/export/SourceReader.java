@@ -1,39 +1,36 @@
 package io.iamend.denial.export;
 
-import java.util.stream.Collectors;
-import io.iamend.text.YamlDocuments;
-import io.iamend.text.Json;
-import io.iamend.text.InputException;
-import java.io.ByteArrayInputStream;
-import java.util.Collections;
-import java.util.concurrent.Future;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Callable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.iamend.denial.log.LogReader;
+import io.iamend.text.InputException;
+import io.iamend.text.Json;
 import io.iamend.text.TextFiles;
+import io.iamend.text.YamlDocuments;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 
 /**
  * Reads sources of any supported format into a sink.
  *
- * <p>Each source is unpacked by {@link Decoding}, and {@link Format} tells what it holds from its
- * first bytes. A reader for that format then streams it through one reused {@link InputBuffer}, so
- * memory does not grow with the input. Damage costs the record that it is in, and is reported.
+ * <p>Each source is unpacked by {@link Decoding}, and {@link InputFormat} tells what it holds from
+ * its first bytes. A reader for that format then streams it through one reused {@link InputBuffer},
+ * so memory does not grow with the input. Damage costs the record that it is in, and is reported.
  */
 public final class SourceReader {
   private static final long READ_AHEAD_BYTES = 1 << 20;
@@ -96,7 +93,9 @@ public final class SourceReader {
     if (e.getCause() instanceof OutOfMemoryError memory) {
       return new IllegalStateException("out of memory; allow more, as in JAVA_OPTS=-Xmx1g", memory);
     }
-    return e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getMessage(), e);
+    return e.getCause() instanceof RuntimeException cause
+        ? cause
+        : new IllegalStateException(e.getMessage(), e);
   }
 
   private void read(Source source) {
@@ -123,7 +122,7 @@ public final class SourceReader {
   }
 
   private void readBuffer(String name, SourceResults results) throws IOException {
-    Format format = Format.of(buffer);
+    InputFormat format = InputFormat.of(buffer);
     switch (format) {
       case JSON -> readJson(results);
       case RECORDS_AMONG_TEXT -> new JsonExport(buffer, results).readAmongText();
@@ -133,13 +132,16 @@ public final class SourceReader {
       case TAR, ZIP -> readArchive(format, name, results);
       case LOG -> readLog(name, results);
       case BINARY ->
-          results.problem("neither UTF-8 text, gzip, tar nor zip; unpack it, or export it as JSON or CSV");
+          results.problem(
+              "neither UTF-8 text, gzip, tar nor zip; unpack it, or export it as JSON or CSV");
     }
   }
 
-  private void readArchive(Format format, String name, SourceResults results) throws IOException {
-    if (archiveDepth == Limits.ARCHIVE_LAYERS) {
-      results.problem("an archive inside " + Limits.ARCHIVE_LAYERS + " others; unpack it first");
+  private void readArchive(InputFormat format, String name, SourceResults results)
+      throws IOException {
+    if (archiveDepth == ExportLimits.ARCHIVE_LAYERS) {
+      results.problem(
+          "an archive inside " + ExportLimits.ARCHIVE_LAYERS + " others; unpack it first");
       return;
     }
     var inner = new SourceReader(sink, logs, false, archiveDepth + 1);
@@ -148,14 +150,18 @@ public final class SourceReader {
 
   /** YAML cannot be read a record at a time, so it is turned into JSON whole. */
   private void readYaml(SourceResults results) throws IOException {
-    byte[] yaml = buffer.rest().readNBytes((Limits.YAML_MIB << 20) + 1);
-    if (yaml.length > Limits.YAML_MIB << 20) {
-      results.problem("YAML of more than " + Limits.YAML_MIB + " MiB; export it with --output json");
+    byte[] yaml = buffer.rest().readNBytes((ExportLimits.YAML_MIB << 20) + 1);
+    if (yaml.length > ExportLimits.YAML_MIB << 20) {
+      results.problem(
+          "YAML of more than " + ExportLimits.YAML_MIB + " MiB; export it with --output json");
       return;
     }
     try {
-      String json = YamlDocuments.trees(new String(yaml, UTF_8).replaceAll("(?m)^```\\w*$", "")).stream()
-          .filter(document -> !document.isNull()).map(Json::compact).collect(Collectors.joining("\n"));
+      String json =
+          YamlDocuments.trees(new String(yaml, UTF_8).replaceAll("(?m)^```\\w*$", "")).stream()
+              .filter(document -> !document.isNull())
+              .map(Json::compact)
+              .collect(Collectors.joining("\n"));
       var converted = new InputBuffer();
       converted.open(new ByteArrayInputStream(json.getBytes(UTF_8)));
       new JsonExport(converted, results).read();

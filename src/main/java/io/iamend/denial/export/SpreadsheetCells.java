@@ -11,9 +11,11 @@ final class SpreadsheetCells {
 
   /** A number with separators or decimals, or text that was guarded as ="…" or '…. */
   private static final Pattern PLAIN =
-      Pattern.compile("(?:=\"|')?(\\d{1,12}|\\d{1,4}(?:[-,.' \u00a0\u202f]\\d{3,4}){2,3})(?:[.,]00?)?\"?");
+      Pattern.compile(
+          "(?:=\"|')?(\\d{1,12}|\\d{1,4}(?:[-,.' \u00a0\u202f]\\d{3,4}){2,3})(?:[.,]00?)?\"?");
 
-  private static final Pattern SCIENTIFIC = Pattern.compile("\\d[.,]\\d{0,20}[Ee]\\+?(?:09|9|10|11)");
+  private static final Pattern SCIENTIFIC =
+      Pattern.compile("\\d[.,]\\d{0,20}[Ee]\\+?(?:09|9|10|11)");
 
   private SpreadsheetCells() {}
 

@@ -1,4 +1,6 @@
-/** Streams denials out of CloudTrail exports of any size, telling each format by its content. */
+/**
+ * CLI: streams denials out of CloudTrail exports of any size, telling each format by its content.
+ */
 @NullMarked
 package io.iamend.denial.export;
 

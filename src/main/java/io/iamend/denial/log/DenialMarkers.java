@@ -50,6 +50,7 @@ final class DenialMarkers {
           "169.254.170.23",
           "openidconnect",
           "to kms",
+          "retrieve location",
           "sharedconfig",
           "ec2role",
           "verification key",
@@ -76,14 +77,16 @@ final class DenialMarkers {
               + "|Access Denied(?=\\. Please ensure you have the right AWS)"
               + "|(?:do not have|not have) permission to create the service-linked role)"
               + "|(?<own>Access to KMS is not allowed|Unauthorized to perform operation(?= [A-Z])"
+              + "|Could not retrieve location for AWS bucket"
               + "|EKS does not have permissions to assume the associated role)"
               + "|(?<mount>access denied by server while mounting)"
-              
               + "|(?<none>only loopback hosts are allowed|Error when retrieving credentials from"
               + "|Unsupported host '169\\.254\\.170\\.23'|No OpenIDConnect provider found"
               + "|(?:Unable to|Could not) load (?:AWS )?credentials from any"
               + "|SharedConfig(?:AssumeRole|ProfileNotExists)Error|EC2RoleRequestError|CredentialsEndpointError"
               + "|Get \"?http://169\\.254\\.170\\.23/|Couldn't retrieve verification key"
+              + "|(?i:permission denied)(?:, open|:) '?/var/run/secrets/(?:pods\\.)?eks\\.amazonaws"
+              + "|/var/run/secrets/(?:pods\\.)?eks\\.amazonaws\\.com/\\S{1,64}: permission denied"
               + "|NoCredentialProviders|WebIdentityErr|Unable to locate credentials"
               + "|failed to refresh cached credentials|no EC2 IMDS role found"
               + "|The security token included in the request is (?:invalid|expired)"

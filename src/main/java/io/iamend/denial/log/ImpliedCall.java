@@ -1,10 +1,10 @@
 package io.iamend.denial.log;
 
-import java.util.Objects;
 import io.iamend.denial.Actions;
 import io.iamend.denial.Launches;
 import io.iamend.policy.Arn;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -48,7 +48,8 @@ record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable
 
   /** An action or an operation that the program itself spells out. */
   private static final Pattern SPELLED =
-      Pattern.compile("(?<![\\w/.-])([a-z][a-z0-9-]{1,31}:)?((?:[A-Z][a-z0-9]++){2,12}+)(?![\\w/])");
+      Pattern.compile(
+          "(?<![\\w/.-])([a-z][a-z0-9-]{1,31}:)?((?:[A-Z][a-z0-9]++){2,12}+)(?![\\w/])");
 
   /** Words that only one call leads to. */
   private record Phrase(Pattern text, String action, String evidence) {
@@ -59,10 +60,26 @@ record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable
 
   private static final List<Phrase> PHRASES =
       List.of(
-          new Phrase("Access to KMS is not allowed", "kms:Decrypt", "reading a secret needs kms:Decrypt on its key"),
-          new Phrase("denied by server while mounting", "elasticfilesystem:ClientMount", "mounting EFS needs elasticfilesystem:ClientMount"),
-          new Phrase("with fleet error\\(s\\), Unauth", Launches.RUN_INSTANCES, "a fleet launches instances with its caller's ec2:RunInstances"),
-          new Phrase("(?i)(?:fetching credentials|assum(?:e|ing) (?:the )?role).{0,80}AccessDenied: Access denied", "sts:AssumeRole", "the program was assuming a role"));
+          new Phrase(
+              "Access to KMS is not allowed",
+              "kms:Decrypt",
+              "reading a secret needs kms:Decrypt on its key"),
+          new Phrase(
+              "retrieve location for AWS bucket",
+              "s3:GetBucketLocation",
+              "kops was finding its state store's region"),
+          new Phrase(
+              "denied by server while mounting",
+              "elasticfilesystem:ClientMount",
+              "mounting EFS needs elasticfilesystem:ClientMount"),
+          new Phrase(
+              "with fleet error\\(s\\), Unauth",
+              Launches.RUN_INSTANCES,
+              "a fleet launches instances with its caller's ec2:RunInstances"),
+          new Phrase(
+              "(?i)(?:fetching credentials|assum(?:e|ing) (?:the )?role).{0,80}AccessDenied: Access denied",
+              "sts:AssumeRole",
+              "the program was assuming a role"));
 
   static ImpliedCall of(AwsError error, KnownActions known, @Nullable String region) {
     if (Launches.isTemplateRefusal(error.markers() + error.after())) {
@@ -132,11 +149,16 @@ record ImpliedCall(@Nullable String action, @Nullable String resource, @Nullable
   /** The last known action that stands close before the error, or that ends it. */
   private static @Nullable String bySpelledName(AwsError error, KnownActions known) {
     boolean namesItAfter = error.markers().endsWith("to perform operation");
-    String text = namesItAfter ? error.after().split("[.,:]", 2)[0] : AwsError.tail(error.before(), NEAR);
+    String text =
+        namesItAfter ? error.after().split("[.,:]", 2)[0] : AwsError.tail(error.before(), NEAR);
     return SPELLED
         .matcher(text)
         .results()
-        .map(name -> name.group(1) == null ? known.named(name.group()) : known.contains(name.group()) ? name.group() : null)
+        .map(
+            name ->
+                name.group(1) == null
+                    ? known.named(name.group())
+                    : known.contains(name.group()) ? name.group() : null)
         .filter(Objects::nonNull)
         .reduce((earlier, later) -> later)
         .orElse(null);

@@ -27,7 +27,7 @@ public final class LogReader {
    */
   public long read(Reader text, Consumer<Denial> denials, Consumer<String> problems)
       throws IOException {
-    var entries = new Entries(entry -> entryReader.read(entry).forEach(denials));
+    var entries = new EntryGatherer(entry -> entryReader.read(entry).forEach(denials));
     var lines = new Lines(text, problems);
     long count = 0;
     try {

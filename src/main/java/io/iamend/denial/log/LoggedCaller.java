@@ -26,8 +26,8 @@ record LoggedCaller(Caller caller, String written) {
   }
 
   boolean isInstanceSession() {
-    return caller instanceof Caller.Iam iam
-        ? iam.credentials() == Caller.Credentials.INSTANCE_PROFILE
-        : ErrorText.showsInstanceSession(written);
+    return ErrorText.showsInstanceSession(written)
+        || (caller instanceof Caller.Iam iam
+            && iam.credentials() == Caller.Credentials.INSTANCE_PROFILE);
   }
 }

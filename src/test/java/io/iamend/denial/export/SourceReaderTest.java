@@ -51,6 +51,10 @@ class SourceReaderTest {
         "pretty Records",
         Json.pretty(Json.parse("{\"a\":1,\"Records\":[" + list + "],\"z\":{\"b\":[]}}")));
     forms.put("array", "[" + list + "]");
+    forms.put(
+        "lookup-events as YAML", "Events:\n" + each("\n", r -> "- CloudTrailEvent: " + quoted(r)));
+    forms.put("YAML stream", "- Events:\n" + each("\n", r -> "  - CloudTrailEvent: " + quoted(r)));
+    forms.put("YAML list", each("\n", r -> "- '" + r + "'"));
     forms.put("JSON Lines", each("\n", JsonNode::toString));
     forms.put("pretty stream", each("\n", Json::pretty));
     forms.put("EventBridge", each("\n", r -> "{\"version\":\"0\",\"detail\":" + r + "}"));
@@ -172,7 +176,7 @@ class SourceReaderTest {
             text.getBytes(UTF_8),
             windows.getBytes(UTF_8),
             windows.getBytes(UTF_16LE),
-            text.getBytes(UTF_16BE),
+            windows.getBytes(UTF_16BE),
             gzip(text.getBytes(UTF_8)),
             gzip(gzip(windows.getBytes(UTF_16LE))))) {
       Collected result = read(bytes);
@@ -288,7 +292,7 @@ class SourceReaderTest {
 
   @Test
   void refusesRecordsPastTheLimitsAndReadsOn() {
-    String huge = allowed("x").put("pad", "a".repeat(Limits.RECORD_BYTES)).toString();
+    String huge = allowed("x").put("pad", "a".repeat(ExportLimits.RECORD_BYTES)).toString();
     String deep = "{\"eventVersion\":" + "[".repeat(100_000) + "]".repeat(100_000) + "}";
     Collected result =
         read(String.join("\n", denied("1").toString(), huge, deep, denied("2").toString()));
@@ -307,7 +311,7 @@ class SourceReaderTest {
         read(
             Stream.of(
                     cut,
-                    packed(" ".repeat(Limits.RECORD_BYTES + 1)),
+                    packed(" ".repeat(ExportLimits.RECORD_BYTES + 1)),
                     packed("{}"),
                     packed(oneBad.formatted(quoted(denied("1")))))
                 .map(SourceReaderTest::toLambda)
@@ -387,7 +391,7 @@ class SourceReaderTest {
     assertThat(result.problems)
         .singleElement()
         .asString()
-        .contains("archive.zip: neither text nor gzip");
+        .contains("archive.zip: the archive is cut short");
   }
 
   @Test

@@ -45,7 +45,9 @@ class LogLimitsTest {
   void aWrappedErrorSurvivesTheEndOfAnOverlongEntry() {
     String filler = "x".repeat(99) + "\n";
     String wrapped = ERROR.replace(" is not", "\nis not").replace(": ec2", ":\nec2");
-    for (int lines = Entries.LONGEST / 100 - 3; lines < Entries.LONGEST / 100 + 3; lines++) {
+    for (int lines = EntryGatherer.LONGEST / 100 - 3;
+        lines < EntryGatherer.LONGEST / 100 + 3;
+        lines++) {
       assertThat(Logs.read(filler.repeat(lines) + "\n " + wrapped + " " + filler))
           .as("after %d lines", lines)
           .singleElement()

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Gathers lines into log entries, and passes on those that might report a denial. */
-final class Entries {
+final class EntryGatherer {
   /** An entry that outgrows this goes on as a new one. */
   static final int LONGEST = 1 << 18;
 
@@ -19,7 +19,7 @@ final class Entries {
   private boolean hasCode;
   private boolean hasCaller;
 
-  Entries(Consumer<List<LogLine>> reader) {
+  EntryGatherer(Consumer<List<LogLine>> reader) {
     this.reader = reader;
   }
 

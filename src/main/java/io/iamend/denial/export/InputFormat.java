@@ -1,13 +1,13 @@
 package io.iamend.denial.export;
 
-import java.util.Locale;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** What a source holds, judged by its first bytes and never by its name. */
-enum Format {
+enum InputFormat {
   JSON,
   RECORDS_AMONG_TEXT,
   CSV,
@@ -23,7 +23,8 @@ enum Format {
   private static final int TAR_MAGIC_AT = 257;
 
   /** How Parquet, bzip2, xz, Zstandard and 7z files begin. */
-  private static final List<String> OTHER_MAGICS = List.of("PAR1", "BZh9", "\u00fd7zXZ", "(\u00b5/\u00fd", "7z\u00bc\u00af");
+  private static final List<String> OTHER_MAGICS =
+      List.of("PAR1", "BZh9", "\u00fd7zXZ", "(\u00b5/\u00fd", "7z\u00bc\u00af");
 
   /** Compiled only when needed: most sources are settled by their first few bytes. */
   private static final class Wrappers {
@@ -39,12 +40,13 @@ enum Format {
         Pattern.compile(
             "(?:(?:#.*+|---[ \\r]*+|```\\w*+)\\s*+)*+(?:- )?(?:(?:Events|events|Records|Messages|results): *+\\r?\\n"
                 + "|(?:eventVersion|awsRegion|additionalEventData|AccessKeyId|CloudTrailEvent): |(?<=- )['\"]\\{)");
-    static final Pattern YAML_KEY = Pattern.compile("(?m)^[ -]*+(?:eventVersion|CloudTrailEvent): ");
+    static final Pattern YAML_KEY =
+        Pattern.compile("(?m)^[ -]*+(?:eventVersion|CloudTrailEvent): ");
     static final Pattern ROW_OF_AN_EVENT =
         Pattern.compile(".*?([,;\\t])\"?[\\w-]{1,64}+\\.amazonaws\\.com\"?\\1\"?[A-Z]\\w++\"?\\1");
   }
 
-  static Format of(InputBuffer buffer) {
+  static InputFormat of(InputBuffer buffer) {
     int start = Ascii.skipSpace(buffer.bytes, buffer.position);
     if (Ascii.startsWith(buffer.bytes, start, "{\"Records\":[")) {
       return JSON;
@@ -61,17 +63,21 @@ enum Format {
       return BINARY;
     }
     // Over-nested input is treated as JSON, so that it is reported as an error.
-    if (new RecordScanner(buffer.words).scan(buffer.bytes, start) == RecordScanner.Outcome.TOO_DEEP) {
+    if (new RecordScanner(buffer.words).scan(buffer.bytes, start)
+        == RecordScanner.Outcome.TOO_DEEP) {
       return JSON;
     }
     boolean mentionsRecord = mentionsRecord(head);
     if (startsAsJson(head)) {
-      return mentionsRecord || isPartOfARecord(head) || Wrappers.START.matcher(head).lookingAt() ? JSON : LOG;
+      return mentionsRecord || isPartOfARecord(head) || Wrappers.START.matcher(head).lookingAt()
+          ? JSON
+          : LOG;
     }
     if (CsvExport.Header.find(head) != null) {
       return CSV;
     }
-    if (Others.YAML_ROOT.matcher(head).lookingAt() && (mentionsRecord || Others.YAML_KEY.matcher(head).find())) {
+    if (Others.YAML_ROOT.matcher(head).lookingAt()
+        && (mentionsRecord || Others.YAML_KEY.matcher(head).find())) {
       return YAML;
     }
     if (!mentionsRecord) {
@@ -125,7 +131,6 @@ enum Format {
       boolean repeated = i > 0 && c == head.charAt(i - 1);
       controls += !repeated && (c < 7 || (c > '\r' && c < ' ' && c != '\u001b')) ? 1 : 0;
     }
-    return OTHER_MAGICS.stream().anyMatch(head::startsWith)
-        || controls > 2 + head.length() / 25;
+    return OTHER_MAGICS.stream().anyMatch(head::startsWith) || controls > 2 + head.length() / 25;
   }
 }

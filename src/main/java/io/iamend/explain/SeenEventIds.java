@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** The event ids met so far, as 64-bit hashes, which take a tenth of the strings' memory. */
-final class SeenEvents {
+final class SeenEventIds {
   /** Past this many it starts afresh, and so stays within 32 MiB. */
   static final int MOST = 3_000_000;
 

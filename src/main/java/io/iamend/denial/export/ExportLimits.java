@@ -1,7 +1,7 @@
 package io.iamend.denial.export;
 
 /** Far above what AWS writes: CloudTrail's largest record is 1 MB, and about 20 levels deep. */
-final class Limits {
+final class ExportLimits {
   static final int RECORD_MIB = 4;
   static final int RECORD_BYTES = RECORD_MIB << 20;
   static final int NESTING = 200;
@@ -9,5 +9,5 @@ final class Limits {
   static final int ARCHIVE_LAYERS = 2;
   static final int YAML_MIB = 16;
 
-  private Limits() {}
+  private ExportLimits() {}
 }

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Remembers recent decisions, because a broken controller repeats one call for days. */
-final class Decisions {
+final class DecisionCache {
   private static final int REMEMBERED = 1_024;
 
   /** A decision with its id, which takes two hashes to work out. */
@@ -17,7 +17,7 @@ final class Decisions {
   private final Function<Denial, Decision> decide;
   private final Map<Denial, Known> recent = new LinkedHashMap<>(16, 0.75f, true);
 
-  Decisions(Function<Denial, Decision> decide) {
+  DecisionCache(Function<Denial, Decision> decide) {
     this.decide = decide;
   }
 
