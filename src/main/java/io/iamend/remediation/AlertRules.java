@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +57,11 @@ final class AlertRules {
     return text.tracked().busy() && changes.stream().allMatch(change -> change.at().isAfter(limit));
   }
 
-  Optional<Alert> alert() {
+  /** {@code hasUntoldFinding} is asked only if nothing has changed and nothing was ever told. */
+  Optional<Alert> alert(BooleanSupplier hasUntoldFinding) {
+    if (changes.isEmpty() && !mayAlertWithoutChanges(hasUntoldFinding)) {
+      return Optional.empty();
+    }
     Map<String, String> events = freshEvents();
     int number = told.path("alerts").asInt() + 1;
     String key = Sha256.hex(number + standing() + events.keySet()).substring(0, 12);
@@ -77,16 +82,14 @@ final class AlertRules {
         .put("pullRequest", Objects.toString(pullRequest, ""));
   }
 
+  private boolean mayAlertWithoutChanges(BooleanSupplier hasUntoldFinding) {
+    return !text.isMuted()
+        && (told.has("standing") || (!text.tracked().isEnded() && hasUntoldFinding.getAsBoolean()));
+  }
+
   private Optional<Urgency> urgency(Set<String> events) {
     TrackedIncident tracked = text.tracked();
-    if (!told.has("standing")) {
-      // With no change to tell, it is muted, or an earlier release has announced its findings.
-      return changes.isEmpty() ? Optional.empty() : Optional.of(Urgency.NEW);
-    }
-    if (changes.isEmpty() && text.isMuted()) {
-      return Optional.empty();
-    }
-    if (isBack() || (IncidentText.isForSecurity(tracked) && !told.path("security").asBoolean())) {
+    if (!told.has("standing") || isBack() || (IncidentText.isForSecurity(tracked) && !told.path("security").asBoolean())) {
       return Optional.of(Urgency.NEW);
     }
     boolean moved = !standing().equals(told.path("standing").asText());

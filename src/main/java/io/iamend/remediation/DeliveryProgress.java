@@ -6,7 +6,6 @@ import io.iamend.text.Json;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -105,20 +104,11 @@ final class DeliveryProgress {
     return new DeliveryProgress(store, subject, store.get(Items.progress(subject)).orElse(null));
   }
 
-  /** By subject, the reference that the channel keeps for each of the subjects that has one. */
-  static Map<String, String> references(Store store, Collection<String> subjects, Channel channel) {
-    Map<String, String> references = new HashMap<>();
-    store
-        .getAll(subjects.stream().map(Items::progress).toList())
-        .forEach(
-            (key, item) -> {
-              String reference =
-                  new DeliveryProgress(store, key.sort(), item).of(channel).reference;
-              if (reference != null) {
-                references.put(key.sort(), reference);
-              }
-            });
-    return references;
+  /** The progress of those of the subjects that have any, in one read. */
+  static List<DeliveryProgress> loadAll(Store store, Collection<String> subjects) {
+    return store.getAll(subjects.stream().map(Items::progress).toList()).values().stream()
+        .map(item -> new DeliveryProgress(store, item.key().sort(), item))
+        .toList();
   }
 
   static Store.Key failuresKey(String subject) {

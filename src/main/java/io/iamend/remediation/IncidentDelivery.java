@@ -8,6 +8,7 @@ import io.iamend.remediation.IncidentChannel.Receipt;
 import io.iamend.remediation.IncidentUpdate.Alert;
 import io.iamend.remediation.Telemetry.Metric;
 import io.iamend.text.Sha256;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -78,7 +79,7 @@ final class IncidentDelivery {
       return;
     }
     AlertRules rules = rules(channel, tracked);
-    Optional<Alert> alert = rules.alert();
+    Optional<Alert> alert = rules.alert(() -> hasUntoldFinding(channel, tracked));
     var update =
         new IncidentUpdate(
             tracked,
@@ -134,11 +135,29 @@ final class IncidentDelivery {
   }
 
   private Map<String, String> findingReferences(IncidentChannel channel, TrackedIncident incident) {
-    if (!channel.opensPullRequests()) {
-      return Map.of();
+    Map<String, String> references = new HashMap<>();
+    if (channel.opensPullRequests()) {
+      for (DeliveryProgress member : progressOfMembers(incident)) {
+        Optional.ofNullable(member.of(channel).reference)
+            .ifPresent(reference -> references.put(member.subject(), reference));
+      }
     }
+    return references;
+  }
+
+  /**
+   * Whether one of its findings was announced, but not under this incident on this channel. The
+   * finding's diagnosis has then changed, or the channel is new. A finding that was muted, or that
+   * an earlier release announced, does not count.
+   */
+  private boolean hasUntoldFinding(IncidentChannel channel, TrackedIncident incident) {
+    return progressOfMembers(incident).stream()
+        .anyMatch(one -> one.of(IncidentRelay.PLACE).delivered > 0 && one.of(channel).reference == null);
+  }
+
+  private List<DeliveryProgress> progressOfMembers(TrackedIncident incident) {
     List<String> ids = incident.members().stream().map(TrackedFinding::id).toList();
-    return DeliveryProgress.references(ports.store(), ids, channel);
+    return DeliveryProgress.loadAll(ports.store(), ids);
   }
 
   /** Changes whenever the channel would be given anything new. */

@@ -34,8 +34,8 @@ final class IncidentMessage {
   private static final int MOST_PERMISSIONS = 30;
   private static final int MOST_MENTIONS = 20;
 
-  /** Kept free for the buttons, the footer and the lines on what was left out. */
-  private static final int RESERVE = 2_600;
+  /** Kept free for the lines that say what was left out. */
+  private static final int RESERVE = 800;
 
   /** Kept free, where possible, for the riskiest permissions. */
   private static final int RESERVE_FOR_PERMISSIONS = 1_200;
@@ -64,7 +64,7 @@ final class IncidentMessage {
    */
   Message render(int limit, List<String> details) {
     List<ObjectNode> top = top(details);
-    int room = limit - RESERVE - Blocks.size(top);
+    int room = limit - RESERVE - Blocks.size(top) - Blocks.size(bottom(true));
     List<ObjectNode> policy = text.isOver() ? List.of() : policy();
     boolean reviewable =
         Blocks.size(policy) <= room

@@ -70,6 +70,47 @@ class IncidentAlertsTest {
   }
 
   @Test
+  void automaticGrantsAndADenialThatWaitsShareOneMessageAndFewEmails() {
+    rig.configure(
+        """
+        version: 1
+        principals: [{match: "arn:aws:iam::111122223333:role/masters.*", release: 1.34.3}]
+        scopes: [{name: all, principals: ["arn:aws:iam::111122223333:role/*"], actions: ["*"], mode: auto}]
+        approvers: [{name: platform, slack: [U0PLATFORM]}]
+        """);
+    Stream.of("ec2:DescribeImages", "kms:Decrypt", "ec2:DescribeInstanceTopology", "kms:Encrypt")
+        .forEach(action -> rig.deny(role, action));
+    assertThat(world.iam.grantsOf(role)).hasSize(2);
+
+    rig.click(rig.message(), "approve", "U0PLATFORM");
+    runKopsAgain(role);
+    Stream.of(24, 24).forEach(hours -> rig.sweepAfter(Duration.ofHours(hours)));
+
+    assertThat(rig.message().text()).contains("*Retired*");
+    assertThat(rig.replies()).singleElement().matches(one -> one.text().contains("<@U0PLATFORM>"));
+    assertThat(rig.emails).hasSize(4);
+  }
+
+  @Test
+  void aFindingWhoseDiagnosisChangesIsAnnouncedUnderItsNewIncident() {
+    String yaml =
+        """
+        version: 1
+        principals: [{match: "arn:aws:iam::111122223333:role/masters.*", release: %s}]
+        """;
+    rig.configure(yaml.formatted(OLD));
+    rig.deny(role, "ec2:DescribeInstanceTopology");
+    assertThat(rig.message().header()).startsWith("Missing permission");
+
+    rig.configure(yaml.formatted("1.34.3"));
+    Stream.of(1, 24).forEach(hours -> rig.sweepAfter(Duration.ofHours(hours)));
+
+    assertThat(rig.topLevel()).hasSize(2);
+    assertThat(rig.topLevel().get(0).buttons()).isEmpty();
+    assertThat(rig.topLevel().get(1).header()).startsWith("Outdated policy");
+  }
+
+  @Test
   void theMessageLeadsWithTheDiagnosisAndShowsThePolicyOnce() {
     String id = rig.deny(role, LACKING.get(0));
 

@@ -210,12 +210,14 @@ public final class FakeSlack extends LoopbackService {
     if (message.path("text").asText().length() > 4_000) {
       return "msg_too_long";
     }
-    return blocks.size() <= 50 && blocks.valueStream().allMatch(FakeSlack::isValid)
-        ? null
-        : "invalid_blocks";
+    return isValid(blocks) ? null : "invalid_blocks";
   }
 
-  private static boolean isValid(JsonNode block) {
+  static boolean isValid(JsonNode blocks) {
+    return blocks.size() <= 50 && blocks.valueStream().allMatch(FakeSlack::isValidBlock);
+  }
+
+  private static boolean isValidBlock(JsonNode block) {
     JsonNode elements = block.path("elements");
     return switch (block.path("type").asText()) {
       case "header" -> isPlain(block.path("text"), 150);
