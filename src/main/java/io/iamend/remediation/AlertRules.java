@@ -89,7 +89,9 @@ final class AlertRules {
 
   private Optional<Urgency> urgency(Set<String> events) {
     TrackedIncident tracked = text.tracked();
-    if (!told.has("standing") || isBack() || (IncidentText.isForSecurity(tracked) && !told.path("security").asBoolean())) {
+    if (!told.has("standing")
+        || isBack()
+        || (IncidentText.isForSecurity(tracked) && !told.path("security").asBoolean())) {
       return Optional.of(Urgency.NEW);
     }
     boolean moved = !standing().equals(told.path("standing").asText());
@@ -148,7 +150,10 @@ final class AlertRules {
 
   private String sentenceFor(String event, Transition change) {
     return switch (event) {
-      case NEW_FINDING -> told.has("standing") ? "Another action has been denied." : "";
+      case NEW_FINDING ->
+          told.has("standing")
+              ? "Also denied: " + Objects.toString(change.action(), "an unnamed action") + "."
+              : "";
       case AUTOMATIC_GRANT -> told.has("standing") ? change.detail() : "";
       default -> change.detail();
     };

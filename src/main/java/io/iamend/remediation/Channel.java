@@ -3,8 +3,9 @@ package io.iamend.remediation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Somewhere that changes are announced. Each change arrives at least once, and a finding's changes
- * arrive in order and one at a time. A method that throws is called again later.
+ * Somewhere that findings' changes are announced. Each change arrives at least once, and a
+ * finding's changes arrive in order and one at a time. A method that throws is called again later.
+ * A channel for people implements {@link IncidentChannel} instead.
  */
 public interface Channel {
   /** A stable name, under which this channel's progress is stored. */

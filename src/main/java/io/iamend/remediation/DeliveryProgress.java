@@ -43,7 +43,7 @@ final class DeliveryProgress {
     /** For an incident, what the channel itself remembers. */
     ObjectNode notes = Json.object();
 
-    Attempts.@Nullable Failed failed;
+    DeliveryAttempts.@Nullable Failed failed;
 
     private static Place read(JsonNode node) {
       var place = new Place();
@@ -54,7 +54,7 @@ final class DeliveryProgress {
       place.shown = node.path("shown").asText();
       place.alerted = copyOf(node.path("alerted"));
       place.notes = copyOf(node.path("notes"));
-      place.failed = node.has("failed") ? Attempts.Failed.read(node.path("failed")) : null;
+      place.failed = node.has("failed") ? DeliveryAttempts.Failed.read(node.path("failed")) : null;
       return place;
     }
 
@@ -139,7 +139,7 @@ final class DeliveryProgress {
     return places.values().stream()
         .map(place -> place.failed)
         .filter(Objects::nonNull)
-        .map(Attempts.Failed::failure)
+        .map(DeliveryAttempts.Failed::failure)
         .toList();
   }
 

@@ -2,7 +2,7 @@ package io.iamend.remediation;
 
 import static java.util.Objects.requireNonNull;
 
-import io.iamend.remediation.Attempts.Result;
+import io.iamend.remediation.DeliveryAttempts.Result;
 import io.iamend.remediation.DeliveryProgress.Place;
 import io.iamend.remediation.Telemetry.Metric;
 import java.util.List;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** One pass over the notices of a finding, the stack, the digest or the failures, one by one. */
 final class FindingDelivery {
   private final Ports ports;
-  private final Attempts attempts;
+  private final DeliveryAttempts attempts;
   private final List<Channel> channels;
   private final DeliveryProgress progress;
   private final List<Notice> notices;
@@ -20,7 +20,7 @@ final class FindingDelivery {
 
   FindingDelivery(
       Ports ports,
-      Attempts attempts,
+      DeliveryAttempts attempts,
       List<Channel> channels,
       String subject,
       List<Notice> notices) {

@@ -2,7 +2,7 @@ package io.iamend.remediation;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.http.ServiceException;
-import io.iamend.remediation.Attempts.Result;
+import io.iamend.remediation.DeliveryAttempts.Result;
 import io.iamend.remediation.DeliveryProgress.Place;
 import io.iamend.remediation.IncidentChannel.Receipt;
 import io.iamend.remediation.IncidentUpdate.Alert;
@@ -17,13 +17,14 @@ import org.jspecify.annotations.Nullable;
 /** One pass over an incident: each channel that is behind gets one call, however much happened. */
 final class IncidentDelivery {
   private final Ports ports;
-  private final Attempts attempts;
+  private final DeliveryAttempts attempts;
   private final List<IncidentChannel> channels;
   private final DeliveryProgress progress;
   private final List<Notice> notices;
   private final @Nullable TrackedIncident tracked;
 
-  IncidentDelivery(Ports ports, Attempts attempts, List<IncidentChannel> channels, String id) {
+  IncidentDelivery(
+      Ports ports, DeliveryAttempts attempts, List<IncidentChannel> channels, String id) {
     this.ports = ports;
     this.attempts = attempts;
     this.channels = channels;
@@ -152,7 +153,8 @@ final class IncidentDelivery {
    */
   private boolean hasUntoldFinding(IncidentChannel channel, TrackedIncident incident) {
     return progressOfMembers(incident).stream()
-        .anyMatch(one -> one.of(IncidentRelay.PLACE).delivered > 0 && one.of(channel).reference == null);
+        .anyMatch(
+            one -> one.of(IncidentRelay.PLACE).delivered > 0 && one.of(channel).reference == null);
   }
 
   private List<DeliveryProgress> progressOfMembers(TrackedIncident incident) {
@@ -171,7 +173,7 @@ final class IncidentDelivery {
                 text.denials() + " " + text.isMuted() + " " + incident.writable(),
                 progress.pullRequest(),
                 failuresBeside(channel).stream().map(DeliveryFailure::reason).toList().toString(),
-                Attempts.destinations(ports)))
+                DeliveryAttempts.destinations(ports)))
         .substring(0, 16);
   }
 

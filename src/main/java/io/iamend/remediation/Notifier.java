@@ -1,6 +1,6 @@
 package io.iamend.remediation;
 
-import io.iamend.remediation.Attempts.Result;
+import io.iamend.remediation.DeliveryAttempts.Result;
 import io.iamend.text.Json;
 import io.iamend.text.Sha256;
 import io.iamend.triage.Incident;
@@ -24,8 +24,8 @@ import java.util.function.Predicate;
  * finding's incident, and {@link AlertRules} turns them into a few alerts.
  *
  * <p>Each channel has its own place in each subject's notices, so one's outage repeats nothing on
- * another. A batch goes to programs before anything goes to people, and {@link Attempts} keeps a
- * channel that hangs from holding up the rest.
+ * another. A batch goes to programs before anything goes to people, and {@link DeliveryAttempts}
+ * keeps a channel that hangs from holding up the rest.
  */
 public final class Notifier {
   /** The subject with which the sweep asks the notifier to look for work of its own. */
@@ -43,7 +43,7 @@ public final class Notifier {
   private final Ports ports;
   private final List<Channel> channels;
   private final List<IncidentChannel> incidentChannels;
-  private final Attempts attempts;
+  private final DeliveryAttempts attempts;
 
   public Notifier(Ports ports, List<Channel> channels) {
     this.ports = ports;
@@ -53,7 +53,7 @@ public final class Notifier {
             .filter(IncidentChannel.class::isInstance)
             .map(IncidentChannel.class::cast)
             .toList();
-    this.attempts = new Attempts(ports);
+    this.attempts = new DeliveryAttempts(ports);
   }
 
   /** Delivers what waits for one subject. False if a channel failed, and it should be retried. */
@@ -146,7 +146,7 @@ public final class Notifier {
       return;
     }
     String names = incidentChannels.stream().map(Channel::name).toList().toString();
-    String destinations = Sha256.hex(names + Attempts.destinations(ports));
+    String destinations = Sha256.hex(names + DeliveryAttempts.destinations(ports));
     Store.Item last = ports.store().get(DESTINATIONS).orElse(null);
     if (!destinations.equals(Json.text(Items.body(last), "hash"))) {
       var open = new TrackedIncidents(ports.store(), ports::reportDamage).open();

@@ -39,7 +39,7 @@ final class IncidentThread {
           + " date; name the channel by its id and give the app the scopes channels:history and"
           + " groups:history, so that it can look";
 
-  private final Bot bot;
+  private final SlackBot bot;
   private final IncidentUpdate update;
   private final IncidentMessage content;
   private final Notes stored;
@@ -47,7 +47,7 @@ final class IncidentThread {
   private final Instant now;
 
   IncidentThread(
-      Bot bot, IncidentUpdate update, IncidentMessage content, Notes stored, Instant now) {
+      SlackBot bot, IncidentUpdate update, IncidentMessage content, Notes stored, Instant now) {
     this.bot = bot;
     this.update = update;
     this.content = content;

@@ -78,6 +78,10 @@ public final class SlackApi {
 
   private void post(String what, URI target, ObjectNode body) {
     Reply reply = client.send("POST", target, Map.of(), body);
+    // A webhook's own error is tried again, since nothing can show later whether it posted.
+    if (reply.status() == 500) {
+      throw new Refusal(Kind.TEMPORARY, what, "HTTP 500");
+    }
     if (!reply.succeeded() || !reply.json().path("ok").asBoolean(true)) {
       throw refusal(what, reply, reply.json().path("error").asText(reply.body().strip()));
     }

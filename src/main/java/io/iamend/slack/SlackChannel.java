@@ -225,7 +225,7 @@ public final class SlackChannel implements IncidentChannel {
     return SlackCredentials.parse(secret.get());
   }
 
-  private Bot bot(App app) {
-    return new Bot(api, app.botToken());
+  private SlackBot bot(App app) {
+    return new SlackBot(api, app.botToken());
   }
 }

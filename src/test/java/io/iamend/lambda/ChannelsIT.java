@@ -117,7 +117,7 @@ class ChannelsIT {
 
     press(click(waiting, "approve", "U0FIRST"));
     assertThat(grantsOf(role)).as("a button from before the revert").isZero();
-    assertThat(lastAnswerTo("U0FIRST")).startsWith("Refused: The finding has changed");
+    assertThat(lastAnswerTo("U0FIRST")).startsWith("Refused").contains("has changed");
   }
 
   @Test

@@ -99,6 +99,8 @@ class ChannelFailuresTest {
     rig.slackSecret = slack.webhookUrl(FakeSlack.CHANNEL);
     slack.goDown();
     rig.deny(World.ASKED, World.READ);
+    slack.intercept(request -> Response.of(500, "rollup_error"));
+    rig.sweepAfter(Duration.ofMinutes(10));
     slack.recover();
     slack.loseAnswers(request -> true);
 

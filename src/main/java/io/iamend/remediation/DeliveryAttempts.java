@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
  * tried after 15, 30 and 60 minutes, and so on up to six hours. A new notice, or a change to the
  * channel's settings, ends the wait.
  */
-final class Attempts {
+final class DeliveryAttempts {
   private static final Duration HANG = Duration.ofSeconds(3);
   private static final Duration SKIP_AFTER_HANG = Duration.ofSeconds(15);
   private static final Duration TEMPORARY_FOR = Duration.ofHours(1);
@@ -69,7 +69,7 @@ final class Attempts {
   private final Ports ports;
   private final Map<String, Instant> skippedUntil = new HashMap<>();
 
-  Attempts(Ports ports) {
+  DeliveryAttempts(Ports ports) {
     this.ports = ports;
   }
 

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.function.IntFunction;
 
 /** What the Slack app does with its bot token. */
-record Bot(SlackApi api, Secret token) {
+record SlackBot(SlackApi api, Secret token) {
   private static final Set<String> MESSAGE_GONE =
       Set.of(
           "message_not_found",
