@@ -4,12 +4,14 @@ import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Release;
+import io.iamend.catalog.Variable;
 import io.iamend.policy.Coverage;
 import io.iamend.policy.Glob;
 import io.iamend.policy.NamedPolicy;
 import io.iamend.policy.Statement;
 import io.iamend.text.Internal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +53,7 @@ public final class OperatorLimits {
   /** The limits that would no longer hold once the permission is granted with these values. */
   public List<Limit> liftedBy(Permission permission, Bindings values) {
     Statement added = permission.partlyBound(values);
-    if (comparison.isAllowed(added)) {
+    if (isHeld(added)) {
       return List.of();
     }
     List<Limit> limits = new ArrayList<>();
@@ -61,14 +63,14 @@ public final class OperatorLimits {
         // bucket. It counts only where no person would otherwise see the patch.
         if (own.effect() == Statement.Effect.ALLOW
             && (!permission.sensitive() || sharesResources(own, added))) {
-          limitIn(policy.name(), own, added).ifPresent(limits::add);
+          limitIn(policy.name(), own, added, permission.features()).ifPresent(limits::add);
         }
       }
     }
     return limits;
   }
 
-  private Optional<Limit> limitIn(String policy, Statement own, Statement added) {
+  private Optional<Limit> limitIn(String policy, Statement own, Statement added, List<String> features) {
     String action = added.actions().get(0);
     List<String> named =
         own.actions().stream().filter(one -> Glob.overlapsAction(one, action)).toList();
@@ -80,7 +82,7 @@ public final class OperatorLimits {
         !own.notAction()
             && named.stream()
                 .map(one -> Glob.coversAction(one, action) ? action : one)
-                .allMatch(one -> isUpstreams(own, one));
+                .allMatch(one -> isUpstreams(own, one, features));
     if (upstreams) {
       return Optional.empty();
     }
@@ -91,14 +93,28 @@ public final class OperatorLimits {
   }
 
   /** Whether the statement adds nothing to forms of upstream's that the principal holds in full. */
-  private boolean isUpstreams(Statement own, String action) {
+  private boolean isUpstreams(Statement own, String action, List<String> features) {
     List<Statement> heldForms =
         profile.forms(action).stream()
-            .filter(form -> Baseline.isUpstreams(form) && !isLater(form))
+            .filter(form -> Baseline.isUpstreams(form) && !isLater(form) && !isChosenInsteadOf(form, features))
             .map(comparison::bound)
-            .filter(comparison::isAllowed)
+            .filter(this::isHeld)
             .toList();
     return !own.notResource() && Coverage.covers(heldForms, own.part(action, own.resources()));
+  }
+
+  /** Stricter than the comparison: holding an action to one region or account is a limit. */
+  private boolean isHeld(Statement statement) {
+    String partition = comparison.baseline().bindings().get(Variable.PARTITION).orElse("*");
+    List<String> resources =
+        statement.resources().stream().map(text -> text.replace("arn:*:", "arn:" + partition + ":")).toList();
+    return Coverage.covers(comparison.allows(), statement.part(statement.actions().get(0), resources));
+  }
+
+  /** Whether the form is from a stricter policy that upstream offers in place of these features. */
+  private boolean isChosenInsteadOf(Permission form, List<String> features) {
+    return !form.comesWith(features)
+        && form.features().stream().anyMatch(one -> !Collections.disjoint(profile.turnedOffBy(one), features));
   }
 
   private boolean isLater(Permission form) {

@@ -9,7 +9,6 @@ import io.iamend.config.PrincipalEntry;
 import io.iamend.policy.PrincipalPolicies;
 import io.iamend.text.Internal;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,7 +26,6 @@ public final class PolicyOrigin {
   /** A team may add an action or two by hand that a later release happens to grant too. */
   private static final int CLEAR_LEAD = 3;
 
-  private static final String IRSA = "irsa";
 
   private final Profile profile;
   private final Bindings values;
@@ -87,14 +85,10 @@ public final class PolicyOrigin {
     List<String> defaults = profile.defaultFeatures(best.get(0).release());
     List<String> declared = new ArrayList<>(fit.features());
     declared.removeAll(defaults);
-    List<String> off = new ArrayList<>(fit.absentDefaults());
-    List<String> moved = profile.turnedOffBy(IRSA);
-    // One absent default has many explanations. Several that go together point to IRSA.
-    if (off.stream().filter(moved::contains).count() > 1 && Collections.disjoint(declared, moved)) {
-      declared.add(IRSA);
-      off.removeAll(moved);
+    if (fit.usesIrsa()) {
+      declared.add(ReleaseFit.IRSA);
     }
-    off.forEach(name -> declared.add(PrincipalEntry.FEATURE_OFF + name));
+    fit.absentDefaults().forEach(name -> declared.add(PrincipalEntry.FEATURE_OFF + name));
     return List.copyOf(declared);
   }
 

@@ -8,7 +8,8 @@ import java.util.List;
  * How well one release explains a policy, with the features that explain it best.
  *
  * @param features those that the policy shows to be on
- * @param absentDefaults the release's default features whose permissions the policy lacks
+ * @param usesIrsa whether the defaults that IRSA moves to other roles are absent together
+ * @param absentDefaults the release's other default features whose permissions the policy lacks
  * @param needed how many permissions the release grants with those features
  * @param missing how many of them the policy lacks
  * @param explained how many of the policy's grants, each one action on one resource, they cover
@@ -16,13 +17,16 @@ import java.util.List;
 record ReleaseFit(
     Release release,
     List<String> features,
+    boolean usesIrsa,
     List<String> absentDefaults,
     int needed,
     int missing,
     int explained) {
+  static final String IRSA = "irsa";
   static final Comparator<ReleaseFit> BEST_FIRST =
       Comparator.comparingInt((ReleaseFit fit) -> -fit.score())
-          .thenComparingInt(ReleaseFit::missing);
+          .thenComparingInt(ReleaseFit::missing)
+.thenComparingInt(fit -> fit.absentDefaults().size());
 
   int score() {
     return explained - missing;

@@ -7,6 +7,7 @@ import io.iamend.policy.Coverage;
 import io.iamend.policy.Statement;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -70,10 +71,17 @@ final class ReleaseFitter {
     choice.takeWhileWorthIt(
         profile.featureNames(),
         gain -> gain.explained() > 0 && gain.explained() >= OPTIONAL_FEATURE_ODDS * gain.missing());
+    List<String> absent = new ArrayList<>(defaults);
+    absent.removeAll(choice.features);
+    List<String> moved = profile.turnedOffBy(ReleaseFit.IRSA);
+    // One absent default has many explanations. Several that go together point to IRSA.
+    boolean usesIrsa =
+        absent.stream().filter(moved::contains).count() > 1 && Collections.disjoint(choice.features, moved);
+    absent.removeIf(name -> usesIrsa && moved.contains(name));
     return new ReleaseFit(
         release,
         profile.featureNames().stream().filter(choice.features::contains).toList(),
-        defaults.stream().filter(name -> !choice.features.contains(name)).toList(),
+        usesIrsa, absent,
         choice.needed.cardinality(),
         choice.missing,
         choice.explained.cardinality());

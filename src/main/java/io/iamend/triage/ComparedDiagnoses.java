@@ -1,6 +1,7 @@
 package io.iamend.triage;
 
 import io.iamend.catalog.Permission;
+import io.iamend.catalog.Tool;
 import io.iamend.compare.Baseline;
 import io.iamend.policy.Condition;
 import io.iamend.policy.Evaluator;
@@ -25,9 +26,12 @@ final class ComparedDiagnoses {
       ReleaseStanding standing, List<Permission> forms, boolean liftsALimit) {
     List<Permission> granted = forms.stream().filter(standing::releaseGrants).toList();
     List<DiagnosisCode> codes = new ArrayList<>();
+    boolean mayBeLater = granted.isEmpty() && mayRunALaterRelease(standing, forms);
+    // An add-on's policy is a copy, which no upgrade of the add-on refreshes.
+    boolean staleCopy = mayBeLater && standing.principal().profile().tool() == Tool.ADDON;
     // Running the tool again would not undo the operator's own limit, so that is no outdated
     // policy.
-    if (granted.isEmpty() || liftsALimit) {
+    if ((granted.isEmpty() && !staleCopy) || liftsALimit) {
       codes.add(DiagnosisCode.MISSING_PERMISSION);
     } else {
       codes.add(DiagnosisCode.OUTDATED_POLICY);
@@ -40,7 +44,7 @@ final class ComparedDiagnoses {
     if (!granted.isEmpty() && !standing.knowsRelease()) {
       codes.add(DiagnosisCode.MISSING_PERMISSION);
     }
-    if (granted.isEmpty() && mayRunALaterRelease(standing, forms)) {
+    if (mayBeLater) {
       codes.add(DiagnosisCode.OUTDATED_POLICY);
     }
     return codes;

@@ -7,9 +7,11 @@ import io.iamend.compare.RoleComparison;
 import io.iamend.policy.PrincipalArn;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +35,8 @@ record IncidentAdvice(
 
   String summary() {
     String denied = "%s was denied %s".formatted(name(), deniedInWords());
-    if (patch == null || standing == null) {
-      return denied + because() + ".";
+    if (patch == null || standing == null || !isMissingAllow()) {
+      return denied + ". " + findings.get(0).decision().advice().why();
     }
     if (diagnosis == DiagnosisCode.OUTDATED_POLICY && !gap.permissions().isEmpty()) {
       int missing = patch.document().actions().size();
@@ -45,14 +47,6 @@ record IncidentAdvice(
               missing,
               missing == 1 ? "permission is" : "permissions are",
               deniedActions().size());
-    }
-    if (diagnosis == DiagnosisCode.OUTDATED_POLICY) {
-      return "%s, which %s grants it, so its policy is %sout of date."
-          .formatted(
-              denied, releaseName(standing), standing.comparison() == null ? "probably " : "");
-    }
-    if (diagnosis != DiagnosisCode.MISSING_PERMISSION) {
-      return denied + because() + ".";
     }
     return "%s, which %s.".formatted(denied, whyMissing(standing));
   }
@@ -73,14 +67,17 @@ record IncidentAdvice(
   }
 
   /**
-   * The findings' warnings, each once. The list of permissions already says which are sensitive.
+   * Every warning that an approver must see, and of the findings' other notes one of each kind. The
+   * list of permissions already says which are sensitive.
    */
   List<String> notes() {
     List<String> notes = new ArrayList<>();
+    Set<String> kinds = new HashSet<>();
     findings.stream()
         .flatMap(finding -> finding.decision().advice().notes().stream())
         .filter(note -> !note.equals(PatchAdvice.SENSITIVE))
         .filter(note -> gap.permissions().isEmpty() || !note.equals(PatchAdvice.UNDECLARED_FEATURE))
+        .filter(note -> PatchAdvice.mustBeSeen(note) || kinds.add(note.split(":", 2)[0]))
         .forEach(notes::add);
     notes.addAll(gap.notes());
     if (standing != null && patch != null && isMissingAllow()) {
@@ -133,14 +130,18 @@ record IncidentAdvice(
     List<Release> later = laterReleases(standing);
     Profile profile = standing.principal().profile();
     if (later.size() == findings.size()) {
-      return "upstream grants from %s on, and %s does not"
+      return "upstream grants from %s on, and %s %s"
           .formatted(
               profile.tool().facts().releaseName(profile.name(), Collections.max(later)),
-              releaseName(standing));
+              standing.principal().release() == null ? "its policy is that of" : "it runs",
+              standing.release());
     }
-    return standing.comparison() == null
-        ? "its policies seem not to allow"
-        : "its policies do not allow";
+    boolean read = standing.comparison() != null;
+    if (diagnosis == DiagnosisCode.OUTDATED_POLICY) {
+      return "the policy of %s has, so its own is %sout of date"
+          .formatted(releaseName(standing), read && standing.knowsRelease() ? "" : "probably ");
+    }
+    return read ? "its policies do not allow" : "its policies seem not to allow";
   }
 
   private static String whatItHolds(ReleaseStanding standing) {
@@ -182,25 +183,6 @@ record IncidentAdvice(
 
   private static String series(Release release) {
     return release.major() + "." + release.minor();
-  }
-
-  private String because() {
-    Verdict verdict = findings.get(0).decision().verdict();
-    if (verdict == Verdict.UNEXPECTED && diagnosis != DiagnosisCode.FAILED_CONDITION) {
-      return ", which upstream does not grant this kind of principal";
-    }
-    if (diagnosis == null) {
-      return ", and the denial says too little to tell why";
-    }
-    return switch (diagnosis) {
-      case OUTDATED_POLICY, MISSING_PERMISSION -> ", probably for want of a permission";
-      case FAILED_CONDITION -> ", probably because the request did not meet a condition";
-      case WRONG_IDENTITY -> ", probably because the call was meant to use another identity";
-      case IDENTITY_SETUP -> ", because its credentials or a trust policy are not set up right";
-      case GUARDRAIL -> " by a guardrail, which no Allow can override";
-      case RESOURCE_POLICY -> ", probably by the resource's own policy";
-      case ACCOUNT_SETUP -> ", because the account lacks something that the call needs";
-    };
   }
 
   private String name() {

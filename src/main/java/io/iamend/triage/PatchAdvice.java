@@ -26,6 +26,15 @@ record PatchAdvice(
   static final String UNDECLARED_FEATURE =
       "Only a cluster that uses the feature needs this. If yours does, add it to `features`.";
 
+  private static final String LIFTS_A_LIMIT = "This patch lifts a limit that was set on purpose";
+  private static final String BORROWED = "Borrowed from the event, which the caller controls";
+  private static final String WARNING = "Warning";
+
+  /** Whether the note is about this very patch, so that another finding's cannot stand in for it. */
+  static boolean mustBeSeen(String note) {
+    return Stream.of(LIFTS_A_LIMIT, BORROWED, WARNING).anyMatch(note::startsWith);
+  }
+
   Decision.Advice write(Verdict verdict, @Nullable String scope) {
     List<String> siblings =
         draft.document().actions().stream().filter(name -> !name.equals(action)).toList();
@@ -45,8 +54,7 @@ record PatchAdvice(
     standing.principal().disagreement().ifPresent(notes::add);
     if (!limits.isEmpty()) {
       notes.add(
-          "This patch lifts a limit that was set on purpose: %s."
-              .formatted(limits.stream().map(Object::toString).collect(Collectors.joining("; "))));
+          "%s: %s.".formatted(LIFTS_A_LIMIT, limits.stream().map(Object::toString).collect(Collectors.joining("; "))));
     }
     notesOn(Doubt.BORROWED_VALUE, Doubt.DROPPED_UPSTREAM).forEach(notes::add);
     standing.releaseWarning().ifPresent(notes::add);
@@ -119,16 +127,14 @@ record PatchAdvice(
     return switch (doubt) {
       case SENSITIVE -> SENSITIVE;
       case BORROWED_VALUE ->
-          "Borrowed from the event, which the caller controls: %s. Check it, or declare it in the configuration."
-              .formatted(Refusals.list(draft.borrowed().stream().map(this::describe)));
+          "%s: %s. Check it, or declare it in the configuration.".formatted(BORROWED, Refusals.list(draft.borrowed().stream().map(this::describe)));
       case CLUSTER_UNKNOWN ->
           draft.usesPrincipalTag()
               ? "The cluster's name is not known, so the condition reads it from the role's"
                   + " KubernetesCluster tag (kops 1.20 and later). Declare `cluster` to name it."
               : null;
       case DROPPED_UPSTREAM ->
-          "Warning: upstream dropped this grant by %s. Use it only on an older cluster, and declare `release`."
-              .formatted(
+          "%s: upstream dropped this grant by %s. Use it only on an older cluster, and declare `release`.".formatted(WARNING, 
                   Refusals.list(
                       draft.permissions().stream()
                           .flatMap(form -> Stream.ofNullable(form.provenance().droppedIn()))
