@@ -5,6 +5,7 @@ import io.iamend.catalog.ManagedPolicy;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Release;
+import io.iamend.catalog.Tool;
 import io.iamend.catalog.Variable;
 import io.iamend.compare.Shortfall.Kind;
 import io.iamend.policy.Arn;
@@ -17,6 +18,7 @@ import io.iamend.policy.Statement;
 import io.iamend.policy.Statement.Effect;
 import io.iamend.text.Internal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -104,6 +106,11 @@ public final class Comparison {
     }
     List<String> partial =
         policies(s -> s.effect() == Effect.ALLOW && allowsSomeOf(s, permission.action()));
+    // AWS words its managed policy for an add-on otherwise than the add-on's own example does.
+    if (baseline.profile().tool() == Tool.ADDON
+        && !Collections.disjoint(partial, attachedByUpstream())) {
+      return Optional.empty();
+    }
     return Optional.of(
         new Shortfall(
             partial.isEmpty() ? Kind.ABSENT : Kind.TOO_NARROW, permission, needed, partial));
@@ -170,7 +177,7 @@ public final class Comparison {
     List<Excess> excess = new ArrayList<>();
     List<String> upstreams = attachedByUpstream();
     for (NamedPolicy policy : held.identity()) {
-      if (policy.origin() == NamedPolicy.Origin.ATTACHED && upstreams.contains(policy.name())) {
+      if (upstreams.contains(policy.name())) {
         continue;
       }
       policy.document().statements().stream()
@@ -180,13 +187,22 @@ public final class Comparison {
     return excess.stream().distinct().toList();
   }
 
-  /** The AWS managed policies that upstream itself attaches, which are therefore no excess. */
+  /** The names of the attached AWS managed policies that upstream itself says to attach. */
   private List<String> attachedByUpstream() {
+    List<String> attached =
+        held.identity().stream()
+            .filter(policy -> policy.origin() == NamedPolicy.Origin.ATTACHED)
+            .map(NamedPolicy::name)
+            .toList();
+    if (attached.isEmpty()) {
+      return attached;
+    }
     Profile profile = baseline.profile();
     // CAPA's eks is a feature of the controllers alone, though it attaches policies to the nodes.
     List<String> features = Stream.concat(baseline.features().stream(), Stream.of("eks")).toList();
     return profile.tool().facts().managedPolicies(profile.name(), features).stream()
         .map(ManagedPolicy::name)
+        .filter(attached::contains)
         .toList();
   }
 

@@ -70,7 +70,8 @@ public final class OperatorLimits {
     return limits;
   }
 
-  private Optional<Limit> limitIn(String policy, Statement own, Statement added, List<String> features) {
+  private Optional<Limit> limitIn(
+      String policy, Statement own, Statement added, List<String> features) {
     String action = added.actions().get(0);
     List<String> named =
         own.actions().stream().filter(one -> Glob.overlapsAction(one, action)).toList();
@@ -96,7 +97,11 @@ public final class OperatorLimits {
   private boolean isUpstreams(Statement own, String action, List<String> features) {
     List<Statement> heldForms =
         profile.forms(action).stream()
-            .filter(form -> Baseline.isUpstreams(form) && !isLater(form) && !isChosenInsteadOf(form, features))
+            .filter(
+                form ->
+                    Baseline.isUpstreams(form)
+                        && !isLater(form)
+                        && !isChosenInsteadOf(form, features))
             .map(comparison::bound)
             .filter(this::isHeld)
             .toList();
@@ -107,14 +112,18 @@ public final class OperatorLimits {
   private boolean isHeld(Statement statement) {
     String partition = comparison.baseline().bindings().get(Variable.PARTITION).orElse("*");
     List<String> resources =
-        statement.resources().stream().map(text -> text.replace("arn:*:", "arn:" + partition + ":")).toList();
-    return Coverage.covers(comparison.allows(), statement.part(statement.actions().get(0), resources));
+        statement.resources().stream()
+            .map(text -> text.replace("arn:*:", "arn:" + partition + ":"))
+            .toList();
+    return Coverage.covers(
+        comparison.allows(), statement.part(statement.actions().get(0), resources));
   }
 
   /** Whether the form is from a stricter policy that upstream offers in place of these features. */
   private boolean isChosenInsteadOf(Permission form, List<String> features) {
     return !form.comesWith(features)
-        && form.features().stream().anyMatch(one -> !Collections.disjoint(profile.turnedOffBy(one), features));
+        && form.features().stream()
+            .anyMatch(one -> !Collections.disjoint(profile.turnedOffBy(one), features));
   }
 
   private boolean isLater(Permission form) {

@@ -26,7 +26,6 @@ public final class PolicyOrigin {
   /** A team may add an action or two by hand that a later release happens to grant too. */
   private static final int CLEAR_LEAD = 3;
 
-
   private final Profile profile;
   private final Bindings values;
   private final ReleaseFitter fitter;

@@ -26,7 +26,7 @@ record ReleaseFit(
   static final Comparator<ReleaseFit> BEST_FIRST =
       Comparator.comparingInt((ReleaseFit fit) -> -fit.score())
           .thenComparingInt(ReleaseFit::missing)
-.thenComparingInt(fit -> fit.absentDefaults().size());
+          .thenComparingInt(fit -> fit.absentDefaults().size());
 
   int score() {
     return explained - missing;

@@ -76,12 +76,14 @@ final class ReleaseFitter {
     List<String> moved = profile.turnedOffBy(ReleaseFit.IRSA);
     // One absent default has many explanations. Several that go together point to IRSA.
     boolean usesIrsa =
-        absent.stream().filter(moved::contains).count() > 1 && Collections.disjoint(choice.features, moved);
+        absent.stream().filter(moved::contains).count() > 1
+            && Collections.disjoint(choice.features, moved);
     absent.removeIf(name -> usesIrsa && moved.contains(name));
     return new ReleaseFit(
         release,
         profile.featureNames().stream().filter(choice.features::contains).toList(),
-        usesIrsa, absent,
+        usesIrsa,
+        absent,
         choice.needed.cardinality(),
         choice.missing,
         choice.explained.cardinality());

@@ -30,7 +30,9 @@ record PatchAdvice(
   private static final String BORROWED = "Borrowed from the event, which the caller controls";
   private static final String WARNING = "Warning";
 
-  /** Whether the note is about this very patch, so that another finding's cannot stand in for it. */
+  /**
+   * Whether the note is about this very patch, so that another finding's cannot stand in for it.
+   */
   static boolean mustBeSeen(String note) {
     return Stream.of(LIFTS_A_LIMIT, BORROWED, WARNING).anyMatch(note::startsWith);
   }
@@ -54,7 +56,10 @@ record PatchAdvice(
     standing.principal().disagreement().ifPresent(notes::add);
     if (!limits.isEmpty()) {
       notes.add(
-          "%s: %s.".formatted(LIFTS_A_LIMIT, limits.stream().map(Object::toString).collect(Collectors.joining("; "))));
+          "%s: %s."
+              .formatted(
+                  LIFTS_A_LIMIT,
+                  limits.stream().map(Object::toString).collect(Collectors.joining("; "))));
     }
     notesOn(Doubt.BORROWED_VALUE, Doubt.DROPPED_UPSTREAM).forEach(notes::add);
     standing.releaseWarning().ifPresent(notes::add);
@@ -127,14 +132,17 @@ record PatchAdvice(
     return switch (doubt) {
       case SENSITIVE -> SENSITIVE;
       case BORROWED_VALUE ->
-          "%s: %s. Check it, or declare it in the configuration.".formatted(BORROWED, Refusals.list(draft.borrowed().stream().map(this::describe)));
+          "%s: %s. Check it, or declare it in the configuration."
+              .formatted(BORROWED, Refusals.list(draft.borrowed().stream().map(this::describe)));
       case CLUSTER_UNKNOWN ->
           draft.usesPrincipalTag()
               ? "The cluster's name is not known, so the condition reads it from the role's"
                   + " KubernetesCluster tag (kops 1.20 and later). Declare `cluster` to name it."
               : null;
       case DROPPED_UPSTREAM ->
-          "%s: upstream dropped this grant by %s. Use it only on an older cluster, and declare `release`.".formatted(WARNING, 
+          "%s: upstream dropped this grant by %s. Use it only on an older cluster, and declare `release`."
+              .formatted(
+                  WARNING,
                   Refusals.list(
                       draft.permissions().stream()
                           .flatMap(form -> Stream.ofNullable(form.provenance().droppedIn()))

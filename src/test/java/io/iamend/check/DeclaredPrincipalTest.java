@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DeclaredPrincipalTest {
   private static final String ROLE = "arn:aws:iam::111122223333:role/masters.shop.example.com";
@@ -58,16 +60,22 @@ class DeclaredPrincipalTest {
         .doesNotContain("ebs-csi-driver");
   }
 
-  @Test
-  void anAwsManagedPolicyCountsThoughTheFileOnlyNamesIt() throws IOException {
+  @ParameterizedTest
+  @CsvSource({
+    "eks/cluster, AmazonEKSClusterPolicy",
+    "addon/aws-efs-csi-driver, service-role/AmazonEFSCSIDriverPolicy"
+  })
+  void anAwsManagedPolicyCountsThoughTheFileOnlyNamesIt(String profile, String policy)
+      throws IOException {
     String details =
         """
-        {"RoleDetailList": [{"Arn": "arn:aws:iam::111122223333:role/eks", "RoleId": "AROA1",
-          "AttachedManagedPolicies": [{"PolicyName": "AmazonEKSClusterPolicy",
-            "PolicyArn": "arn:aws:iam::aws:policy/AmazonEKSClusterPolicy"}]}]}""";
+        {"RoleDetailList": [{"Arn": "arn:aws:iam::111122223333:role/any", "RoleId": "AROA1",
+          "AttachedManagedPolicies": [{"PolicyName": "%s", "PolicyArn": "arn:aws:iam::aws:policy/%s"}]}]}
+        """
+            .formatted(policy.replaceFirst(".*/", ""), policy);
     Path file = Files.writeString(folder.resolve("account.json"), details);
 
-    Cli result = Cli.run("check", "eks/cluster", "--policy=" + file);
+    Cli result = Cli.run("check", profile, "--policy=" + file);
 
     assertThat(result.status()).as(result.out() + result.err()).isZero();
   }
