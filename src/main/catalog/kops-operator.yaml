@@ -403,6 +403,18 @@ grants:
     resources: ["*"]
     actions:
       iam:ListRoles: [read]
+  # To find a cluster's own, kops reads the tags of every role and instance profile in the account,
+  # and stops at the first denial.
+  - source: pkg/resources/aws/aws.go
+    since: 1.36.2
+    resources: ["arn:{{partition}}:iam::{{account}}:role/*"]
+    actions:
+      iam:GetRole: [read]
+  - source: pkg/resources/aws/aws.go
+    since: 1.36.2
+    resources: ["arn:{{partition}}:iam::{{account}}:instance-profile/*"]
+    actions:
+      iam:GetInstanceProfile: [read]
   - source: pkg/resources/aws/aws.go
     since: 1.36.2
     resources: ["arn:{{partition}}:iam::{{account}}:oidc-provider/*"]
@@ -425,7 +437,6 @@ grants:
       iam:AddRoleToInstanceProfile: [create, update]
       iam:CreateInstanceProfile: [create, update]
       iam:DeleteInstanceProfile: [delete]
-      iam:GetInstanceProfile: [read]
       iam:RemoveRoleFromInstanceProfile: [delete]
       iam:TagInstanceProfile: [create, update]
       iam:UntagInstanceProfile: [update]
@@ -441,7 +452,6 @@ grants:
       iam:DeleteRole: [update, delete]
       iam:DeleteRolePolicy: [update, delete]
       iam:DetachRolePolicy: [update, delete]
-      iam:GetRole: [read]
       iam:GetRolePolicy: [read]
       iam:ListAttachedRolePolicies: [read]
       iam:ListRolePolicies: [read]
@@ -499,7 +509,6 @@ grants:
       iam:DeleteRole: [update, delete]
       iam:DeleteRolePolicy: [update, delete]
       iam:DetachRolePolicy: [update, delete]
-      iam:GetRole: [read]
       iam:GetRolePolicy: [read]
       iam:ListAttachedRolePolicies: [read]
       iam:ListRolePolicies: [read]
@@ -561,7 +570,7 @@ grants:
     resources: ["*"]
     conditions: {StringLike: {kms:ViaService: "s3.*.amazonaws.com", kms:EncryptionContext:aws:s3:arn: ["arn:{{partition}}:s3:::{{state-bucket}}", "arn:{{partition}}:s3:::{{state-store}}/{{cluster}}/*"]}}
     actions:
-      kms:Decrypt: [create, update, delete]
+      kms:Decrypt: [read]
       kms:GenerateDataKey: [create, update, delete]
   - source: dnsprovider/pkg/dnsprovider/providers/aws/route53/rrchangeset.go
     feature: route53
@@ -569,10 +578,11 @@ grants:
     resources: ["arn:{{partition}}:route53:::hostedzone/{{dns-zone}}"]
     actions:
       route53:ChangeResourceRecordSets: [create, update, delete]
-  - source: dnsprovider/pkg/dnsprovider/providers/aws/route53/rrsets.go
+  # kops looks for the cluster's records in every zone whose name ends the cluster's, parents too.
+  - source: pkg/resources/aws/aws.go
     feature: route53
     since: 1.36.2
-    resources: ["arn:{{partition}}:route53:::hostedzone/{{dns-zone}}"]
+    resources: ["arn:{{partition}}:route53:::hostedzone/*"]
     actions:
       route53:ListResourceRecordSets: [read]
   - source: dnsprovider/pkg/dnsprovider/providers/aws/route53/zones.go
@@ -673,4 +683,4 @@ grants:
     since: 1.36.2
     resources: ["{{operator-role}}"]
     actions:
-      sts:AssumeRole: [create, update, delete]
+      sts:AssumeRole: [read]

@@ -1,5 +1,7 @@
 package io.iamend.tight;
 
+import org.jspecify.annotations.Nullable;
+import io.iamend.catalog.Release;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Variable;
 import java.util.ArrayList;
@@ -8,6 +10,9 @@ import java.util.function.Predicate;
 
 /** The setups that a tight policy refuses, each named only where the policy holds the action. */
 final class Breakage {
+  private static final Release CAPA_TAGS_INTERFACES_LATE = Release.of("2.1.0");
+  private static final Release CAPA_TAGS_INTERFACES_AT_LAUNCH = Release.of("2.6.0");
+
   private final Predicate<String> holds;
   private final List<String> points = new ArrayList<>();
 
@@ -15,9 +20,26 @@ final class Breakage {
     this.holds = holds;
   }
 
-  static List<String> ofCapa(Profile profile, Predicate<String> holds, Limits limits) {
+  static List<String> ofCapa(Profile profile, @Nullable Release release, Predicate<String> holds, Limits limits) {
     Breakage list = new Breakage(holds);
     boolean oneCluster = limits.bindings().get(Variable.CLUSTER).isPresent();
+    if (release != null
+        && !release.isBefore(CAPA_TAGS_INTERFACES_LATE)
+        && release.isBefore(CAPA_TAGS_INTERFACES_AT_LAUNCH)) {
+      list.add(
+          "ec2:RunInstances",
+          "Creating any AWSMachine. CAPA 2.1 to 2.5 tags a machine's network interfaces only after"
+              + " the launch, and fails when that is denied. Upgrade to 2.6 or later first.");
+    }
+    if (oneCluster && CapaRules.clusterBehindEksName(limits).isEmpty()) {
+      String name = limits.bindings().fill("NAMESPACE_{{cluster}}-control-plane").replace('.', '_');
+      list.add(
+          "eks:CreateCluster",
+          "The workers (machines, launch templates and Auto Scaling groups) of an EKS cluster with"
+              + " CAPA's default name, because they are tagged %s. Pass that name as --cluster, which"
+                  .formatted(name)
+              + " allows both tags.");
+    }
     list.add(
         "ec2:CreateVpc",
         "A VPC that CAPA does not own (network.vpc.id), and any other existing subnet, security"
@@ -55,10 +77,7 @@ final class Breakage {
     list.add(
         "eks:DeleteCluster",
         oneCluster
-            ? limits
-                .bindings()
-                .fill(
-                    "An EKS cluster that is named neither {{cluster}} nor NAMESPACE_{{cluster}}-control-plane.")
+            ? "An EKS cluster whose name is neither that of --cluster nor CAPA's default for it."
             : "Deleting an EKS cluster that failed before CAPA could tag it.");
     return list.points;
   }
@@ -70,6 +89,10 @@ final class Breakage {
           "ec2:CreateTags",
           "A shared VPC, and shared subnets, security groups, gateways and load balancers: kops can"
               + " neither tag nor change them.");
+      list.add(
+          "elasticloadbalancing:CreateLoadBalancer",
+          "Creating a Classic load balancer (spec.api.loadBalancer.class), which kops tags only after"
+              + " creating it. Use a Network load balancer.");
       list.add(
           "ec2:DeleteVolume",
           "Deleting what add-ons created without the KubernetesCluster tag, such as Karpenter's"

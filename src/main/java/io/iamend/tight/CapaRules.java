@@ -1,5 +1,10 @@
 package io.iamend.tight;
 
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import java.util.Optional;
+import java.util.ArrayList;
+import io.iamend.catalog.CapaRole;
 import io.iamend.catalog.ActionReference;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
@@ -22,17 +27,16 @@ final class CapaRules {
           "elasticloadbalancing:CreateLoadBalancer",
           "elasticloadbalancing:CreateTargetGroup");
 
-  /** The name that people choose, and the one that CAPA's templates lead to. */
-  private static final List<String> EKS_NAMES =
-      List.of("{{cluster}}", "*_{{cluster}}-control-plane");
+  /** What CAPA calls an EKS cluster that was given no name. It writes a dot as an underscore. */
+  private static final Pattern DEFAULT_EKS_NAME = Pattern.compile("[^_]+_(.+)-control-plane");
 
   private CapaRules() {}
 
-  static List<Form> forms(Profile profile, Permission permission, Limits limits) {
+  static List<TightForm> forms(Profile profile, Permission permission, Limits limits) {
     Ownership ownership = ownership(profile, permission.action(), limits);
-    List<String> eksResources = eksResources(permission.action());
+    List<String> eksResources = eksResources(permission.action(), limits);
     if (!eksResources.isEmpty() && limits.bindings().get(Variable.CLUSTER).isPresent()) {
-      return List.of(Form.on(eksResources));
+      return List.of(TightForm.on(eksResources));
     }
     return switch (permission.action()) {
       case "iam:PassRole" -> List.of(passRole(permission, limits));
@@ -48,7 +52,7 @@ final class CapaRules {
           "eks:CreateFargateProfile",
           "eks:CreateAddon" ->
           List.of(
-              Form.anywhere(
+              TightForm.anywhere(
                   Condition.of(
                       "ForAnyValue:StringLike", "aws:TagKeys", "kubernetes.io/cluster/*")));
       case "eks:DeleteCluster" -> ownership.owned();
@@ -60,28 +64,47 @@ final class CapaRules {
     if (limits.bindings().get(Variable.CLUSTER).isEmpty()) {
       return new Ownership(profile, List.of(OwnerTag.CAPA_ROLE), List.of(OwnerTag.CAPA_ROLE));
     }
-    List<OwnerTag> either = List.of(OwnerTag.CAPA_CLUSTER, OwnerTag.CLOUD_PROVIDER);
+    List<OwnerTag> own = new ArrayList<>(List.of(OwnerTag.CAPA_CLUSTER));
+    clusterBehindEksName(limits).map(OwnerTag::capaCluster).ifPresent(own::add);
+    List<OwnerTag> either = new ArrayList<>(own);
+    either.add(OwnerTag.CLOUD_PROVIDER);
     boolean byProvider =
-        profile.name().equals("capa/control-plane")
+        profile.name().equals(CapaRole.CONTROL_PLANE.profile())
             && CREATED_BY_THE_CLOUD_PROVIDER.contains(action);
-    return new Ownership(profile, either, byProvider ? either : List.of(OwnerTag.CAPA_CLUSTER));
+    return new Ownership(profile, either, byProvider ? either : own);
+  }
+
+  /**
+   * CAPA tags an EKS cluster's workers with the EKS name, and its network with the Cluster's. Given
+   * {@code team_prod-control-plane}, this returns {@code prod}, so that both tags count.
+   */
+  static Optional<String> clusterBehindEksName(Limits limits) {
+    return limits
+        .bindings()
+        .get(Variable.CLUSTER)
+        .map(DEFAULT_EKS_NAME::matcher)
+        .filter(Matcher::matches)
+        .map(name -> name.group(1).replace('_', '.'));
   }
 
   /** EKS resources start without CAPA's tags, but their ARNs hold the EKS cluster's name. */
-  private static List<String> eksResources(String action) {
+  private static List<String> eksResources(String action, Limits limits) {
     if (!action.startsWith("eks:")) {
       return List.of();
     }
+    String cluster = limits.bindings().get(Variable.CLUSTER).orElse("");
+    String escaped = cluster.contains(".") ? cluster.replace('.', '_') : "{{cluster}}";
+    List<String> names = List.of("{{cluster}}", "*_" + escaped + "-control-plane");
     return ActionReference.find(action).stream()
         .flatMap(known -> known.resourceTypes().stream())
         .map(type -> type.arn().replace("${Partition}", "{{partition}}"))
         .filter(arn -> arn.contains("${ClusterName}"))
-        .flatMap(arn -> EKS_NAMES.stream().map(name -> arn.replace("${ClusterName}", name)))
+        .flatMap(arn -> names.stream().map(name -> arn.replace("${ClusterName}", name)))
         .map(arn -> arn.replaceAll("\\$\\{\\w+}", "*"))
         .toList();
   }
 
-  private static Form passRole(Permission permission, Limits limits) {
+  private static TightForm passRole(Permission permission, Limits limits) {
     boolean toEks =
         permission.conditions().stream()
             .anyMatch(test -> test.values().contains("eks.amazonaws.com"));
@@ -89,12 +112,12 @@ final class CapaRules {
         toEks
             // These three ignore namePrefix and nameSuffix.
             ? Stream.of("eks-controlplane", "eks-fargate", "eks-nodegroup")
-                .map(base -> base + ".cluster-api-provider-aws.sigs.k8s.io")
-            : Stream.of("control-plane", "controllers", "nodes")
-                .map(base -> "{{name-prefix}}" + base + "{{name-suffix}}");
+                .map(base -> base + CapaRole.DEFAULT_SUFFIX)
+            : Stream.of(CapaRole.values())
+                .map(role -> "{{name-prefix}}" + role.base() + "{{name-suffix}}");
     // A role's name is unique in its account, so a star for the path admits no other role.
     List<String> roles =
         names.flatMap(name -> Stream.of(Roles.ARN + "/" + name, Roles.ARN + "/*/" + name)).toList();
-    return toEks ? Form.on(roles) : Form.on(roles, Roles.passedToEc2(limits));
+    return toEks ? TightForm.on(roles) : TightForm.on(roles, Roles.passedToEc2(limits));
   }
 }

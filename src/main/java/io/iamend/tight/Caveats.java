@@ -87,7 +87,7 @@ public record Caveats(List<String> untightened, List<String> stopsWorking) {
     List<String> broken =
         new ArrayList<>(
             switch (profile.tool()) {
-              case CAPA -> Breakage.ofCapa(profile, holds, limits);
+              case CAPA -> Breakage.ofCapa(profile, release, holds, limits);
               case KOPS -> Breakage.ofKops(profile, holds, limits);
               default -> List.<String>of();
             });
@@ -122,7 +122,7 @@ public record Caveats(List<String> untightened, List<String> stopsWorking) {
   }
 
   private static String reason(Profile profile, String action) {
-    if (profile.tool() == Tool.CUSTOM) {
+    if (profile.tool() != Tool.KOPS && profile.tool() != Tool.CAPA) {
       return "iamend does not know which resources this profile owns.";
     }
     List<ActionReference.Action> known = ActionReference.matching(action);

@@ -23,7 +23,7 @@ final class KopsRules {
 
   private KopsRules() {}
 
-  static List<Form> forms(Profile profile, Permission permission, Limits limits) {
+  static List<TightForm> forms(Profile profile, Permission permission, Limits limits) {
     if (!permission.conditions().isEmpty()) {
       return List.of();
     }
@@ -42,7 +42,7 @@ final class KopsRules {
                   karpenter ? "spot.amazonaws.com" : "elasticloadbalancing.amazonaws.com"));
       case "iam:PassRole" ->
           karpenter
-              ? List.of(Form.on(List.of(Roles.ARN + "/{{node-role}}"), Roles.passedToEc2(limits)))
+              ? List.of(TightForm.on(List.of(Roles.ARN + "/{{node-role}}"), Roles.passedToEc2(limits)))
               : List.of();
       case "iam:AddRoleToInstanceProfile",
           "iam:DeleteInstanceProfile",
@@ -51,11 +51,11 @@ final class KopsRules {
           karpenter ? ownership.owned() : List.of();
       case "ssm:GetParameter" ->
           karpenter
-              ? List.of(Form.on(List.of("arn:{{partition}}:ssm:*:*:parameter/aws/service/*")))
+              ? List.of(TightForm.on(List.of("arn:{{partition}}:ssm:*:*:parameter/aws/service/*")))
               : List.of();
       case "sqs:DeleteMessage", "sqs:ReceiveMessage" -> ownership.owned();
       case "kms:CreateGrant" ->
-          List.of(Form.anywhere(Condition.of("Bool", "kms:GrantIsForAWSResource", "true")));
+          List.of(TightForm.anywhere(Condition.of("Bool", "kms:GrantIsForAWSResource", "true")));
       // The kops CLI does not tag the listeners that it creates.
       case "elasticloadbalancing:DeleteListener" ->
           profile.name().equals(Profile.KOPS_OPERATOR) ? List.of() : ownership.owned();

@@ -4,20 +4,17 @@ import io.iamend.catalog.Variable;
 import io.iamend.policy.Condition;
 
 /** A tag that a tool puts on what it creates. */
-enum OwnerTag {
+record OwnerTag(String key, String value) {
   /** The only CAPA tag whose key is the same for every cluster, as IAM needs it to be. */
-  CAPA_ROLE("sigs.k8s.io/cluster-api-provider-aws/role", "*"),
-  CAPA_CLUSTER(
-      "sigs.k8s.io/cluster-api-provider-aws/cluster/" + Variable.CLUSTER.placeholder(), "owned"),
-  CLOUD_PROVIDER("kubernetes.io/cluster/" + Variable.CLUSTER.placeholder(), "owned"),
-  KOPS("KubernetesCluster", Variable.CLUSTER.placeholder());
+  static final OwnerTag CAPA_ROLE = new OwnerTag("sigs.k8s.io/cluster-api-provider-aws/role", "*");
 
-  private final String key;
-  private final String value;
+  static final OwnerTag CAPA_CLUSTER = capaCluster(Variable.CLUSTER.placeholder());
+  static final OwnerTag CLOUD_PROVIDER =
+      new OwnerTag("kubernetes.io/cluster/" + Variable.CLUSTER.placeholder(), "owned");
+  static final OwnerTag KOPS = new OwnerTag("KubernetesCluster", Variable.CLUSTER.placeholder());
 
-  OwnerTag(String key, String value) {
-    this.key = key;
-    this.value = value;
+  static OwnerTag capaCluster(String name) {
+    return new OwnerTag("sigs.k8s.io/cluster-api-provider-aws/cluster/" + name, "owned");
   }
 
   Condition onResource() {

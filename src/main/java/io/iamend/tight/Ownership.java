@@ -54,7 +54,7 @@ record Ownership(Profile profile, List<OwnerTag> owners, List<OwnerTag> creators
           .collect(toUnmodifiableSet());
 
   /** The action's forms; none where it is not one that tags can hold. */
-  List<Form> forms(String action) {
+  List<TightForm> forms(String action) {
     if (action.equals("ec2:CreateTags")) {
       return tagging("ec2:CreateAction", ec2Creations());
     }
@@ -74,8 +74,8 @@ record Ownership(Profile profile, List<OwnerTag> owners, List<OwnerTag> creators
         : Ec2Call.of(action).map(this::forms).orElse(List.of());
   }
 
-  List<Form> forms(Ec2Call call) {
-    List<Form> forms = new ArrayList<>();
+  List<TightForm> forms(Ec2Call call) {
+    List<TightForm> forms = new ArrayList<>();
     if (call.changes()) {
       forms.addAll(owned());
     }
@@ -83,24 +83,24 @@ record Ownership(Profile profile, List<OwnerTag> owners, List<OwnerTag> creators
       forms.addAll(created(Ec2Call.arns(call.creates())));
     }
     if (!call.borrows().isEmpty()) {
-      forms.add(Form.on(Ec2Call.arns(call.borrows())));
+      forms.add(TightForm.on(Ec2Call.arns(call.borrows())));
     }
     return forms;
   }
 
-  List<Form> owned() {
-    return owners.stream().map(tag -> Form.anywhere(tag.onResource())).toList();
+  List<TightForm> owned() {
+    return owners.stream().map(tag -> TightForm.anywhere(tag.onResource())).toList();
   }
 
-  List<Form> created(List<String> resources) {
-    return creators.stream().map(tag -> Form.on(resources, tag.inRequest())).toList();
+  List<TightForm> created(List<String> resources) {
+    return creators.stream().map(tag -> TightForm.on(resources, tag.inRequest())).toList();
   }
 
   // Tagging anything else would make it the principal's own.
-  private List<Form> tagging(String key, List<String> creations) {
-    List<Form> forms = new ArrayList<>(owned());
+  private List<TightForm> tagging(String key, List<String> creations) {
+    List<TightForm> forms = new ArrayList<>(owned());
     if (!creations.isEmpty()) {
-      forms.add(Form.anywhere(new Condition("StringEquals", key, creations)));
+      forms.add(TightForm.anywhere(new Condition("StringEquals", key, creations)));
     }
     return forms;
   }

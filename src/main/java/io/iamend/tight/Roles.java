@@ -18,8 +18,8 @@ final class Roles {
         : Condition.of("StringEquals", "iam:PassedToService", "ec2.amazonaws.com");
   }
 
-  static Form serviceLinked(String service) {
-    return Form.on(
+  static TightForm serviceLinked(String service) {
+    return TightForm.on(
         List.of(ARN + "/aws-service-role/" + service + "/*"),
         Condition.of("StringEquals", "iam:AWSServiceName", service));
   }

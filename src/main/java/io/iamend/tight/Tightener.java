@@ -9,11 +9,11 @@ import io.iamend.policy.Glob;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Narrows one grant. The result allows nothing that the grant does not, and keeps placeholders. */
+/** Narrows one permission. The result allows nothing that the original does not, and keeps placeholders. */
 public final class Tightener {
   private Tightener() {}
 
-  /** The forms that together replace the grant, or the grant itself where nothing narrows it. */
+  /** The forms that together replace the permission, or the permission itself where nothing narrows it. */
   public static List<Permission> tighten(Profile profile, Permission permission) {
     return tighten(profile, permission, Limits.NONE);
   }
@@ -26,9 +26,9 @@ public final class Tightener {
         : narrowed;
   }
 
-  /** The grant's limits on resources, without the demand for TLS. */
+  /** The permission's limits on resources, without the demand for TLS. */
   static List<Permission> narrow(Profile profile, Permission permission, Limits limits) {
-    List<Form> forms =
+    List<TightForm> forms =
         switch (profile.tool()) {
           case CAPA -> CapaRules.forms(profile, permission, limits);
           case KOPS -> KopsRules.forms(profile, permission, limits);
@@ -36,7 +36,7 @@ public final class Tightener {
         };
     String path = permission.action().equals("iam:PassRole") ? limits.passRolePath() : null;
     List<Permission> narrowed = new ArrayList<>();
-    for (Form form : forms) {
+    for (TightForm form : forms) {
       List<String> resources =
           path == null
               ? shared(permission.resources(), form.resources(), limits.bindings())
@@ -73,7 +73,7 @@ public final class Tightener {
     return common.stream().distinct().toList();
   }
 
-  // A statement can test a key only once with each operator, and the grant's own test stands.
+  // A statement can test a key only once with each operator, and the permission's own test stands.
   private static List<Condition> both(List<Condition> granted, List<Condition> added) {
     List<Condition> all = new ArrayList<>(granted);
     for (Condition test : added) {

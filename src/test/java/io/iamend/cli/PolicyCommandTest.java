@@ -1,5 +1,10 @@
 package io.iamend.cli;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import io.iamend.policy.Truth;
+import io.iamend.policy.RequestContext;
+import io.iamend.policy.Request;
+import io.iamend.policy.Evaluator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -32,6 +37,7 @@ class PolicyCommandTest {
           + CLUSTER
           + " --state-store=s3://state --region=eu-central-1 --dns-zone=Z1"
           + " --account=111122223333 --discovery-bucket=discovery"
+          + " --vpc-id=vpc-1 --auto-scaling-group=workers"
           + " --kms-key=arn:aws:kms:eu-central-1:111122223333:key/1"
           + " --operator-role=arn:aws:iam::111122223333:role/kops";
 
@@ -128,6 +134,39 @@ class PolicyCommandTest {
         .noneMatch(action -> action.matches("(iam|s3|sqs|events):(?!List).*"));
     assertThat(run.out()).contains("role/" + KopsNames.role("masters", CLUSTER) + "\"");
     assertThat(run.err()).contains("static analysis", "administrator of the account");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--phase=delete, iam:GetRole, arn:aws:iam::111122223333:role/team/unrelated, YES",
+    "--phase=delete, iam:GetInstanceProfile, arn:aws:iam::111122223333:instance-profile/other, YES",
+    "--phase=delete, route53:ListResourceRecordSets, arn:aws:route53:::hostedzone/PARENT, YES",
+    "--phase=delete, iam:DeleteRole, arn:aws:iam::111122223333:role/unrelated, NO",
+    "--phase=delete, route53:ChangeResourceRecordSets, arn:aws:route53:::hostedzone/PARENT, NO",
+    "--phase=read, sts:AssumeRole, arn:aws:iam::111122223333:role/kops, YES",
+    "--phase=read, kms:Decrypt, arn:aws:kms:us-east-1:111122223333:key/1, UNKNOWN",
+    "--phase=read, kms:GenerateDataKey, arn:aws:kms:us-east-1:111122223333:key/1, NO"
+  })
+  void theOperatorCanMakeEveryReadThatACommandStartsWith(
+      String phase, String action, String resource, Truth allowed) {
+    String features = " --feature=assume-role,state-store-key ";
+    List<Statement> statements =
+        documents(policy("kops/operator" + features + phase + VALUES)).stream()
+            .flatMap(one -> one.statements().stream())
+            .toList();
+    assertThat(Evaluator.allows(statements, new Request(action, resource, RequestContext.UNKNOWN)))
+        .isEqualTo(allowed);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"addon/karpenter", "addon/aws-ebs-csi-driver --tight", "eks/node"})
+  void anAddOnGetsItsOwnPolicyAndNoAdviceOfKopsOrCapa(String line) {
+    for (String more : List.of(" --format=markdown", " --boundary --format=markdown")) {
+      Cli run = policy(line + more + VALUES);
+      assertThat(run.status()).as(run.err()).isZero();
+      assertThat(run.out()).contains("ec2:Describe").doesNotContain("kops edit", "clusterawsadm bootstrap", "PrincipalArn");
+    }
+    assertThat(Cli.run(("policy " + line + " --feature=clone-volumes,kindnet").split(" ")).err()).contains("unknown feature");
   }
 
   @Test

@@ -166,6 +166,38 @@ class TightPolicyTest {
         .contains("What could not be tightened", "A VPC that CAPA does not own");
   }
 
+  @Test
+  void theDefaultNameOfAnEksClusterAllowsItsWorkersAndItsNetwork() {
+    String line = "capa/controllers --cluster=team_prod-control-plane";
+    String workers = "aws:RequestTag/@cluster/team_prod-control-plane=owned";
+    assertThat(answer(line, "ec2:RunInstances", "ec2:r:1:instance/*", workers)).isEqualTo(Truth.YES);
+    assertThat(answer(line, "ec2:RunInstances", "ec2:r:1:subnet/s", "aws:ResourceTag/@cluster/prod=owned"))
+        .isEqualTo(Truth.YES);
+    assertThat(answer(line, "ec2:RunInstances", "ec2:r:1:subnet/s", "aws:ResourceTag/@cluster/test=owned"))
+        .isEqualTo(Truth.NO);
+    assertThat(run(line + " --tight").err()).doesNotContain("The workers");
+    assertThat(answer("capa/controllers --cluster=a.b", "eks:TagResource", "eks:r:1:cluster/ns_a_b-control-plane", null))
+        .isEqualTo(Truth.YES);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          capa/controllers --cluster=prod               | tagged NAMESPACE_prod-control-plane | true
+          capa/controllers --cluster=prod --without=eks | The workers                         | false
+          capa/controllers --release=2.0.2              | network interfaces only after       | false
+          capa/controllers --release=2.1.0              | network interfaces only after       | true
+          capa/control-plane --release=2.5.2            | network interfaces only after       | true
+          capa/controllers --release=2.6.0              | network interfaces only after       | false
+          kops/operator                                 | Classic load balancer               | true
+          """)
+  void listsWhatIsTaggedTooLateOrUnderAnotherName(String line, String point, boolean listed) {
+    String remarks = run(line + (line.startsWith("kops") ? KOPS : "") + " --tight").err();
+    assertThat(remarks.substring(remarks.indexOf("What stops working")).contains(point)).isEqualTo(listed);
+  }
+
   /** Of an action's optional types, those that kops and CAPA use it on. */
   private static List<Target> usualOf(List<Target> all) {
     return all.stream()
