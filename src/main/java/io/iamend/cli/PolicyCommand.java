@@ -18,10 +18,11 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "policy",
     abbreviateSynopsis = true,
-    description = "Prints the policy that a kops or CAPA principal needs, or a report on it.",
+    description = "Prints the policy that a principal of kops, CAPA, EKS or an add-on needs, its boundary, or a report.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  iamend policy capa/controllers --tight --format terraform",
+      "  iamend policy addon/aws-load-balancer-controller --release 2.13.0",
       "  iamend policy kops/control-plane --from cluster.yaml --dns-zone Z0123456789",
       "  iamend policy kops/node --from cluster.yaml --dns-zone Z0123456789 --boundary"
     })

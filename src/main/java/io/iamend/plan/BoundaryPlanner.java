@@ -209,7 +209,7 @@ final class BoundaryPlanner {
 
   private Needs withAttachments(Needs needs) {
     return ManagedAttachments.areOn(needs.profile(), planner.specOf(needs.profile()), flags)
-        ? needs.granting(ManagedAttachments.permissions())
+        ? needs.granting(ManagedAttachments.permissions(needs.profile()))
         : needs;
   }
 }

@@ -79,6 +79,9 @@ final class BoundaryRemarks {
           "It covers %s %s."
               .formatted(subject.tool().facts().title(subject.name()), span(attempt.releases())));
     }
+    if (flags.release() == null && attempt.releases().size() > 1) {
+      points.add("Older releases needed wider permissions, so --release makes it narrower.");
+    }
     if (shared) {
       points.add(
           "It covers %s, told apart by aws:PrincipalArn. Any other principal under it %s."

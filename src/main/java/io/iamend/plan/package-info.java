@@ -1,4 +1,4 @@
-/** What a profile needs, known beforehand: its policies, its boundary and its audit report. */
+/** CLI: works out what a profile needs before any denial: its policies, boundary and report. */
 @NullMarked
 package io.iamend.plan;
 

@@ -141,11 +141,12 @@ class BoundaryTest {
     List<Statement> boundary = statementsOf(run);
     Release newest = BundledCatalog.load().profile("kops/node").newest().orElseThrow();
 
-    assertThat(run.err()).containsPattern("It covers kops 1\\.22\\.\\d+ to " + newest);
-    assertThat(run.err()).doesNotContain("no room");
+    assertThat(run.err()).containsPattern("It covers kops 1\\.2[12]\\.0 to " + newest);
+    assertThat(run.err().contains("It has no room for 1.21.0"))
+        .isEqualTo(run.err().contains("It covers kops 1.22.0"));
     assertThat(allows(boundary, KopsNames.role("nodes", cluster), "kms:GenerateRandom", "*"))
         .isTrue();
-    // Before 1.22 a node read the kubelet's key, and no such release can be under a boundary.
+    // Old releases let a node read the kubelet's key, but none of them can be under a boundary.
     String key = "arn:aws:s3:::state/" + cluster + "/pki/private/kubelet/keyset.yaml";
     assertThat(allows(boundary, KopsNames.role("nodes", cluster), "s3:GetObject", key)).isFalse();
   }
@@ -186,7 +187,7 @@ class BoundaryTest {
       strings = {
         "capa/controllers",
         "capa/node --feature=assume-role,csi,eks-role-creation,event-bridge,s3-bucket,ssm-parameter-store",
-        "kops/node --cluster=prod.example.com --state-store=s3://state --region=us-east-1 --dns-zone=Z1"
+        "kops/node --cluster=prod.example.com --state-store=s3://state --region=us-east-1 --dns-zone=Z1 --release=1.22.0"
       })
   void admitsNoWriteBeyondTheCatalog(String line) {
     List<String> words = List.of(line.split(" "));
@@ -201,6 +202,19 @@ class BoundaryTest {
             action -> catalog.holders(action).stream().noneMatch(one -> one.startsWith(tool)))
         // The AWS managed policies that clusterawsadm attaches to nodes hold these.
         .isSubsetOf("ec2:DeleteNetworkInterface", "eks-auth:AssumeRoleForPodIdentity");
+  }
+
+  @Test
+  void printsEveryWriteThatItDoesAdmitBeyondTheCatalog() {
+    Cli run = run("kops/node", kopsFlags(LONG_NAME, "--feature=amazon-vpc,shield,waf,wafv2"));
+    Catalog catalog = BundledCatalog.load();
+    List<String> beyond =
+        Boundaries.writesIn(statementsOf(run)).stream()
+            .filter(action -> catalog.holders(action).stream().noneMatch(one -> one.matches("kops/(?!operator).*")))
+            .toList();
+
+    assertThat(beyond).hasSizeBetween(2, 29);
+    assertThat(run.err()).contains(beyond.size() + " writes beyond the catalog: " + String.join(", ", beyond));
   }
 
   @Test
