@@ -4,7 +4,6 @@ import io.iamend.boundary.BoundaryRequest;
 import io.iamend.boundary.BoundaryRequest.Role;
 import io.iamend.boundary.FittedBoundary;
 import io.iamend.catalog.Bindings;
-import io.iamend.catalog.Catalog;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Release;
@@ -49,13 +48,13 @@ final class BoundaryPlanner {
   private final Planner.Shape shape;
   private final List<Profile> roles;
 
+  /** {@code sharing} are the profiles that can get this boundary, the subject among them. */
   BoundaryPlanner(
-      Planner planner, Catalog catalog, Profile subject, Selection flags, Planner.Shape shape) {
+      Planner planner, List<Profile> sharing, Profile subject, Selection flags, Planner.Shape shape) {
     this.planner = planner;
     this.subject = subject;
     this.flags = flags;
     this.shape = shape;
-    List<Profile> sharing = BoundaryRoles.sharingWith(subject, catalog);
     boolean route53 =
         sharing.stream()
             .filter(role -> role.name().equals(BoundaryRoles.CONTROL_PLANE))

@@ -1,8 +1,8 @@
 package io.iamend.plan;
 
+import java.util.function.Predicate;
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Catalog;
-import io.iamend.catalog.KopsRole;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Release;
 import io.iamend.catalog.Variable;
@@ -55,32 +55,33 @@ public final class ClusterBoundary {
       throw new InputException("a boundary needs at least one principal with a profile");
     }
     try {
-      return plan(catalog, known, members, List.of());
+      return plan(catalog, known, members, profile -> true);
     } catch (InputException e) {
       // Add-ons that the cluster lacks are the first thing to give up.
-      List<String> absent = absentAddOns(known);
-      if (absent.isEmpty()) {
-        throw e;
-      }
-      return plan(catalog, known, members, absent);
+      return plan(
+          catalog,
+          known,
+          members,
+          profile -> !BoundaryRoles.isAddOn(profile) || hasRole(profile, known));
     }
   }
 
   private static Plan plan(
-      Catalog catalog, List<Member> known, List<Member> all, List<String> leftOut) {
+      Catalog catalog, List<Member> known, List<Member> all, Predicate<String> included) {
     // CAPA's boundary treats an unlisted principal as the subject, and only controllers are those.
     Profile first = Objects.requireNonNull(known.get(0).profile());
     Profile subject =
         first.name().startsWith("capa/") && BoundaryRoles.isShared(first.name())
             ? catalog.profile("capa/controllers")
             : first;
-    Selection selection = selection(known, leftOut);
+    Selection selection = selection(known);
     var shape = new Planner.Shape(List.of(), false, false, null);
     var planner = new Planner(catalog, subject.name(), selection, null, shape);
-    return new BoundaryPlanner(planner, catalog, subject, selection, shape).plan(held(all));
+    List<Profile> roles = BoundaryRoles.sharingWith(subject, catalog).stream().filter(role -> included.test(role.name())).toList();
+    return new BoundaryPlanner(planner, roles, subject, selection, shape).plan(held(all));
   }
 
-  private static Selection selection(List<Member> known, List<String> leftOut) {
+  private static Selection selection(List<Member> known) {
     List<String> named = known.stream().flatMap(one -> one.features().stream()).distinct().toList();
     List<String> with = named.stream().filter(name -> !name.startsWith("-")).toList();
     // A feature that one role lacks may be another's, so only the control plane's word counts.
@@ -91,7 +92,7 @@ public final class ClusterBoundary {
             .filter(name -> name.startsWith("-"))
             .map(name -> name.substring(1))
             .filter(name -> !with.contains(name))
-            .filter(name -> !hasRoleFor(name, known));
+            .filter(name -> !hasRole("kops/" + name, known));
     String oldest =
         known.stream().allMatch(one -> one.release() == null)
             ? null
@@ -106,34 +107,16 @@ public final class ClusterBoundary {
             .reduce(Bindings.NONE, Bindings::orElse)
             .with(Variable.ACCOUNT, known.get(0).record().arn().account())
             .with(Variable.PARTITION, known.get(0).record().arn().partition());
-    return new Selection(oldest, with, Stream.concat(without, leftOut.stream()).toList(), values);
+    return new Selection(oldest, with, without.toList(), values);
   }
 
   private static boolean isControlPlane(Member member) {
     return Objects.requireNonNull(member.profile()).name().endsWith("/control-plane");
   }
 
-  private static boolean hasRoleFor(String addOn, List<Member> known) {
+  private static boolean hasRole(String profile, List<Member> known) {
     return known.stream()
-        .anyMatch(one -> Objects.requireNonNull(one.profile()).name().equals("kops/" + addOn));
-  }
-
-  /** An add-on is left out by its name, unless that would turn a feature of that name off too. */
-  private static List<String> absentAddOns(List<Member> known) {
-    if (KopsRole.ofProfile(Objects.requireNonNull(known.get(0).profile()).name()).isEmpty()) {
-      return List.of();
-    }
-    List<String> addOns =
-        Stream.of(KopsRole.values())
-            .filter(role -> role.serviceAccount().isPresent())
-            .map(role -> role.profile().substring("kops/".length()))
-            .toList();
-    List<String> absent = addOns.stream().filter(name -> !hasRoleFor(name, known)).toList();
-    return absent.equals(addOns)
-        ? List.of("irsa")
-        : absent.stream()
-            .filter(name -> !name.matches("aws-.*|.*-autoscaler|kube-router"))
-            .toList();
+        .anyMatch(one -> Objects.requireNonNull(one.profile()).name().equals(profile));
   }
 
   private static OwnStatements held(List<Member> members) {

@@ -19,7 +19,13 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a user's flags and spec file into needs, policies or a boundary. Flags beat the file. */
+/**
+ * Turns a user's flags and spec file into needs, policies or a boundary.
+ *
+ * <p>A flag comes before the file, and the file before upstream's defaults. For example, with {@code
+ * --from cluster.yaml --without route53}, the cluster's name and networking come from the file, and
+ * Route 53 is left out whatever the file says.
+ */
 public final class Planner {
   /**
    * How the selected permissions are shaped.
@@ -100,11 +106,9 @@ public final class Planner {
    * One policy for every role that shares the profile's boundary, in every release it can reach.
    */
   public Plan boundary() {
-    requireKnownFeatures(
-        BoundaryRoles.sharingWith(profile, catalog).stream()
-            .flatMap(role -> BoundaryRoles.addOn(role).stream())
-            .toList());
-    return new BoundaryPlanner(this, catalog, profile, flags, shape).plan();
+    List<Profile> sharing = BoundaryRoles.sharingWith(profile, catalog);
+    requireKnownFeatures(sharing.stream().flatMap(role -> BoundaryRoles.addOn(role).stream()).toList());
+    return new BoundaryPlanner(this, sharing, profile, flags, shape).plan();
   }
 
   /** {@code fallback} decides what neither the flags nor the file do. */
@@ -155,7 +159,7 @@ public final class Planner {
         if (profile.tool() == Tool.KOPS || profile.tool() == Tool.CAPA) {
           catalog.profileNames().stream()
               .filter(other -> other.startsWith(profile.tool().code() + "/"))
-              .forEach(other -> valid.addAll(catalog.profile(other).featureNames()));
+              .forEach(other -> valid.addAll(catalog.featureNames(other)));
         }
         if (!valid.contains(name)) {
           throw new InputException(Spelling.unknown("feature", name, valid));
