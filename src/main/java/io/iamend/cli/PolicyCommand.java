@@ -18,7 +18,8 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "policy",
     abbreviateSynopsis = true,
-    description = "Prints the policy that a principal of kops, CAPA, EKS or an add-on needs, its boundary, or a report.",
+    description =
+        "Prints the policy that a principal of kops, CAPA, EKS or an add-on needs, its boundary, or a report.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  iamend policy capa/controllers --tight --format terraform",

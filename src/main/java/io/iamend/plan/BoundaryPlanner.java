@@ -50,7 +50,11 @@ final class BoundaryPlanner {
 
   /** {@code sharing} are the profiles that can get this boundary, the subject among them. */
   BoundaryPlanner(
-      Planner planner, List<Profile> sharing, Profile subject, Selection flags, Planner.Shape shape) {
+      Planner planner,
+      List<Profile> sharing,
+      Profile subject,
+      Selection flags,
+      Planner.Shape shape) {
     this.planner = planner;
     this.subject = subject;
     this.flags = flags;

@@ -1,6 +1,5 @@
 package io.iamend.plan;
 
-import java.util.function.Predicate;
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Catalog;
 import io.iamend.catalog.Profile;
@@ -16,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +77,10 @@ public final class ClusterBoundary {
     Selection selection = selection(known);
     var shape = new Planner.Shape(List.of(), false, false, null);
     var planner = new Planner(catalog, subject.name(), selection, null, shape);
-    List<Profile> roles = BoundaryRoles.sharingWith(subject, catalog).stream().filter(role -> included.test(role.name())).toList();
+    List<Profile> roles =
+        BoundaryRoles.sharingWith(subject, catalog).stream()
+            .filter(role -> included.test(role.name()))
+            .toList();
     return new BoundaryPlanner(planner, roles, subject, selection, shape).plan(held(all));
   }
 

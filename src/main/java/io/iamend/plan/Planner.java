@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns a user's flags and spec file into needs, policies or a boundary.
  *
- * <p>A flag comes before the file, and the file before upstream's defaults. For example, with {@code
- * --from cluster.yaml --without route53}, the cluster's name and networking come from the file, and
- * Route 53 is left out whatever the file says.
+ * <p>A flag comes before the file, and the file before upstream's defaults. For example, with
+ * {@code --from cluster.yaml --without route53}, the cluster's name and networking come from the
+ * file, and Route 53 is left out whatever the file says.
  */
 public final class Planner {
   /**
@@ -107,7 +107,8 @@ public final class Planner {
    */
   public Plan boundary() {
     List<Profile> sharing = BoundaryRoles.sharingWith(profile, catalog);
-    requireKnownFeatures(sharing.stream().flatMap(role -> BoundaryRoles.addOn(role).stream()).toList());
+    requireKnownFeatures(
+        sharing.stream().flatMap(role -> BoundaryRoles.addOn(role).stream()).toList());
     return new BoundaryPlanner(this, sharing, profile, flags, shape).plan();
   }
 

@@ -1,12 +1,12 @@
 package io.iamend.tight;
 
-import org.jspecify.annotations.Nullable;
-import io.iamend.catalog.Release;
 import io.iamend.catalog.Profile;
+import io.iamend.catalog.Release;
 import io.iamend.catalog.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The setups that a tight policy refuses, each named only where the policy holds the action. */
 final class Breakage {
@@ -20,7 +20,8 @@ final class Breakage {
     this.holds = holds;
   }
 
-  static List<String> ofCapa(Profile profile, @Nullable Release release, Predicate<String> holds, Limits limits) {
+  static List<String> ofCapa(
+      Profile profile, @Nullable Release release, Predicate<String> holds, Limits limits) {
     Breakage list = new Breakage(holds);
     boolean oneCluster = limits.bindings().get(Variable.CLUSTER).isPresent();
     if (release != null

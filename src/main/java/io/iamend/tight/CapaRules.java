@@ -1,17 +1,17 @@
 package io.iamend.tight;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.ArrayList;
-import io.iamend.catalog.CapaRole;
 import io.iamend.catalog.ActionReference;
+import io.iamend.catalog.CapaRole;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Variable;
 import io.iamend.policy.Condition;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** CAPA's tight forms, after the tags that its controllers set and when they set them. */

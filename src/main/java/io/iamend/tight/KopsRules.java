@@ -42,7 +42,8 @@ final class KopsRules {
                   karpenter ? "spot.amazonaws.com" : "elasticloadbalancing.amazonaws.com"));
       case "iam:PassRole" ->
           karpenter
-              ? List.of(TightForm.on(List.of(Roles.ARN + "/{{node-role}}"), Roles.passedToEc2(limits)))
+              ? List.of(
+                  TightForm.on(List.of(Roles.ARN + "/{{node-role}}"), Roles.passedToEc2(limits)))
               : List.of();
       case "iam:AddRoleToInstanceProfile",
           "iam:DeleteInstanceProfile",

@@ -9,11 +9,17 @@ import io.iamend.policy.Glob;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Narrows one permission. The result allows nothing that the original does not, and keeps placeholders. */
+/**
+ * Narrows one permission. The result allows nothing that the original does not, and keeps
+ * placeholders.
+ */
 public final class Tightener {
   private Tightener() {}
 
-  /** The forms that together replace the permission, or the permission itself where nothing narrows it. */
+  /**
+   * The forms that together replace the permission, or the permission itself where nothing narrows
+   * it.
+   */
   public static List<Permission> tighten(Profile profile, Permission permission) {
     return tighten(profile, permission, Limits.NONE);
   }

@@ -1,4 +1,7 @@
-/** Core: narrows upstream's permissions to the resources that a cluster owns, and says what that costs. */
+/**
+ * Core: narrows upstream's permissions to the resources that a cluster owns, and says what that
+ * costs.
+ */
 @NullMarked
 package io.iamend.tight;
 

@@ -1,10 +1,5 @@
 package io.iamend.cli;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import io.iamend.policy.Truth;
-import io.iamend.policy.RequestContext;
-import io.iamend.policy.Request;
-import io.iamend.policy.Evaluator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,8 +8,12 @@ import io.iamend.catalog.BundledCatalog;
 import io.iamend.catalog.KopsNames;
 import io.iamend.catalog.Variable;
 import io.iamend.plan.PolicyFiles;
+import io.iamend.policy.Evaluator;
 import io.iamend.policy.PolicyDocument;
+import io.iamend.policy.Request;
+import io.iamend.policy.RequestContext;
 import io.iamend.policy.Statement;
+import io.iamend.policy.Truth;
 import io.iamend.testing.Cli;
 import io.iamend.text.Json;
 import java.io.IOException;
@@ -28,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PolicyCommandTest {
   private static final String CLUSTER =
@@ -164,9 +164,12 @@ class PolicyCommandTest {
     for (String more : List.of(" --format=markdown", " --boundary --format=markdown")) {
       Cli run = policy(line + more + VALUES);
       assertThat(run.status()).as(run.err()).isZero();
-      assertThat(run.out()).contains("ec2:Describe").doesNotContain("kops edit", "clusterawsadm bootstrap", "PrincipalArn");
+      assertThat(run.out())
+          .contains("ec2:Describe")
+          .doesNotContain("kops edit", "clusterawsadm bootstrap", "PrincipalArn");
     }
-    assertThat(Cli.run(("policy " + line + " --feature=clone-volumes,kindnet").split(" ")).err()).contains("unknown feature");
+    assertThat(Cli.run(("policy " + line + " --feature=clone-volumes,kindnet").split(" ")).err())
+        .contains("unknown feature");
   }
 
   @Test

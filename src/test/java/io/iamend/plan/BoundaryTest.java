@@ -210,11 +210,15 @@ class BoundaryTest {
     Catalog catalog = BundledCatalog.load();
     List<String> beyond =
         Boundaries.writesIn(statementsOf(run)).stream()
-            .filter(action -> catalog.holders(action).stream().noneMatch(one -> one.matches("kops/(?!operator).*")))
+            .filter(
+                action ->
+                    catalog.holders(action).stream()
+                        .noneMatch(one -> one.matches("kops/(?!operator).*")))
             .toList();
 
     assertThat(beyond).hasSizeBetween(2, 29);
-    assertThat(run.err()).contains(beyond.size() + " writes beyond the catalog: " + String.join(", ", beyond));
+    assertThat(run.err())
+        .contains(beyond.size() + " writes beyond the catalog: " + String.join(", ", beyond));
   }
 
   @Test

@@ -35,7 +35,8 @@ class BoundaryOracleIT {
   private static final Catalog CATALOG = BundledCatalog.load();
   private static final String CLUSTER = "prod.example.com";
   private static final String ROLE = "arn:aws:iam::123456789012:role/";
-  private static final Pattern CLAIM = Pattern.compile("It covers .*? (\\d\\S*?)(?: to (\\d\\S*))?\\.\\R");
+  private static final Pattern CLAIM =
+      Pattern.compile("It covers .*? (\\d\\S*?)(?: to (\\d\\S*))?\\.\\R");
   private static final Bindings VALUES =
       Bindings.NONE
           .with(Variable.PARTITION, "aws")
@@ -84,7 +85,8 @@ class BoundaryOracleIT {
       boolean gossip = features.contains("gossip");
       if (!gossip && boundary.claims(Release.of(file.path("release").asText()))) {
         files++;
-        PolicyJson.parse(withOurValues(TextFiles.read(root.resolve(file.path("file").asText())), file))
+        PolicyJson.parse(
+                withOurValues(TextFiles.read(root.resolve(file.path("file").asText())), file))
             .statements()
             .forEach(statement -> ask(boundary, profile, statement));
       }
@@ -119,13 +121,15 @@ class BoundaryOracleIT {
       List<String> on = profile.featuresOn(release, boundary.features(), List.of());
       profile.permissions().stream()
           .filter(one -> one.provenance().includes(release) && one.comesWith(on))
-          .forEach(one -> ask(boundary, profile.name(), one.bind(VALUES.orElse(profile.defaults()))));
+          .forEach(
+              one -> ask(boundary, profile.name(), one.bind(VALUES.orElse(profile.defaults()))));
     }
   }
 
   private void ask(Printed boundary, String profile, Statement statement) {
     String role = CATALOG.profile(profile).tool().facts().roleName(profile, VALUES).orElse("any");
-    RequestContext context = contextMeeting(statement.conditions()).with("aws:PrincipalArn", ROLE + role);
+    RequestContext context =
+        contextMeeting(statement.conditions()).with("aws:PrincipalArn", ROLE + role);
     for (String action : statement.actions()) {
       for (String resource : statement.resources()) {
         questions.add(
@@ -185,11 +189,14 @@ class BoundaryOracleIT {
             .replace("arn:aws-test:", "arn:aws:")
             .replace("us-test-1", "us-east-1")
             .replaceAll("hostedzone/\\w+", "hostedzone/Z1")
-            .replaceAll("placeholder-(read|write)-bucket(/(clusters\\.example\\.com|tests)(?=/))?", "state");
+            .replaceAll(
+                "placeholder-(read|write)-bucket(/(clusters\\.example\\.com|tests)(?=/))?",
+                "state");
     return file.hasNonNull("cluster") ? text.replace(file.path("cluster").asText(), CLUSTER) : text;
   }
 
-  private static Question question(PolicyDocument boundary, String role, String action, String arn) {
+  private static Question question(
+      PolicyDocument boundary, String role, String action, String arn) {
     var everything = Statement.allow(List.of("*"), List.of("*"), List.of());
     var caller = RequestContext.EMPTY.with("aws:PrincipalArn", ROLE + role);
     return new Question(

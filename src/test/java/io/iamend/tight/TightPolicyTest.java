@@ -170,13 +170,29 @@ class TightPolicyTest {
   void theDefaultNameOfAnEksClusterAllowsItsWorkersAndItsNetwork() {
     String line = "capa/controllers --cluster=team_prod-control-plane";
     String workers = "aws:RequestTag/@cluster/team_prod-control-plane=owned";
-    assertThat(answer(line, "ec2:RunInstances", "ec2:r:1:instance/*", workers)).isEqualTo(Truth.YES);
-    assertThat(answer(line, "ec2:RunInstances", "ec2:r:1:subnet/s", "aws:ResourceTag/@cluster/prod=owned"))
+    assertThat(answer(line, "ec2:RunInstances", "ec2:r:1:instance/*", workers))
         .isEqualTo(Truth.YES);
-    assertThat(answer(line, "ec2:RunInstances", "ec2:r:1:subnet/s", "aws:ResourceTag/@cluster/test=owned"))
+    assertThat(
+            answer(
+                line,
+                "ec2:RunInstances",
+                "ec2:r:1:subnet/s",
+                "aws:ResourceTag/@cluster/prod=owned"))
+        .isEqualTo(Truth.YES);
+    assertThat(
+            answer(
+                line,
+                "ec2:RunInstances",
+                "ec2:r:1:subnet/s",
+                "aws:ResourceTag/@cluster/test=owned"))
         .isEqualTo(Truth.NO);
     assertThat(run(line + " --tight").err()).doesNotContain("The workers");
-    assertThat(answer("capa/controllers --cluster=a.b", "eks:TagResource", "eks:r:1:cluster/ns_a_b-control-plane", null))
+    assertThat(
+            answer(
+                "capa/controllers --cluster=a.b",
+                "eks:TagResource",
+                "eks:r:1:cluster/ns_a_b-control-plane",
+                null))
         .isEqualTo(Truth.YES);
   }
 
@@ -195,7 +211,8 @@ class TightPolicyTest {
           """)
   void listsWhatIsTaggedTooLateOrUnderAnotherName(String line, String point, boolean listed) {
     String remarks = run(line + (line.startsWith("kops") ? KOPS : "") + " --tight").err();
-    assertThat(remarks.substring(remarks.indexOf("What stops working")).contains(point)).isEqualTo(listed);
+    assertThat(remarks.substring(remarks.indexOf("What stops working")).contains(point))
+        .isEqualTo(listed);
   }
 
   /** Of an action's optional types, those that kops and CAPA use it on. */
