@@ -6,6 +6,7 @@ import io.iamend.denial.DenialMessage;
 import io.iamend.policy.Arn;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
+import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -93,6 +94,7 @@ final class Columns {
       record.put(field, cell(row, key(field)));
     }
 
+    record.put("errorCode", respelled(cell(row, "errorcode")));
     JsonNode identity = identity(row);
     // A row that names its caller in full needs no account column.
     if (!identity.path("arn").asText().startsWith("arn:")
@@ -109,6 +111,19 @@ final class Columns {
       resources.addObject().put("ARN", arn.asText());
     }
     return record;
+  }
+
+  /** A query's lower() or someone's typing can change the letters of a denial's code. */
+  private static String respelled(String code) {
+    String plain = Normalizer.normalize(code, Normalizer.Form.NFKC);
+    return Stream.of(
+            "AccessDenied",
+            "AccessDeniedException",
+            "UnauthorizedOperation",
+            "Client.UnauthorizedOperation")
+        .filter(plain::equalsIgnoreCase)
+        .findFirst()
+        .orElse(code);
   }
 
   private static void nameCallByMessage(ObjectNode record) {

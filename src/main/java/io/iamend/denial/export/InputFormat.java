@@ -38,7 +38,7 @@ enum InputFormat {
   private static final class Others {
     static final Pattern YAML_ROOT =
         Pattern.compile(
-            "(?:(?:#.*+|---[ \\r]*+|```\\w*+)\\s*+)*+(?:- )?(?:(?:Events|events|Records|Messages|results): *+\\r?\\n"
+            "(?:(?:#[^\\r\\n]*+|---[ \\r]*+|```\\w*+)\\s*+)*+(?:- )?(?:(?:Events|events|Records|Messages|results): *+[\\r\\n]"
                 + "|(?:eventVersion|awsRegion|additionalEventData|AccessKeyId|CloudTrailEvent): |(?<=- )['\"]\\{)");
     static final Pattern YAML_KEY =
         Pattern.compile("(?m)^[ -]*+(?:eventVersion|CloudTrailEvent): ");

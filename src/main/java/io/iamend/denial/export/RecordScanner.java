@@ -8,8 +8,9 @@ import io.iamend.denial.ErrorCodes;
 
 /**
  * Checks one JSON value's syntax and tells whether it is a record that can be no denial, building
- * nothing. Jackson reads the few that remain: it would take several times as long over them all,
- * and cannot resume after damage. A zero byte and a word of slack must follow the data.
+ * nothing. Jackson reads the few that remain: it takes longer over them all, even as a stream (see
+ * RecordScannerBenchmark), and cannot resume after damage. A zero byte and a word of slack must
+ * follow the data.
  */
 final class RecordScanner {
   /** What a value turned out to be. */

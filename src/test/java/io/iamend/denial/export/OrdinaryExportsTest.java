@@ -104,7 +104,7 @@ class OrdinaryExportsTest {
 
   @Test
   void anErrorMessageStandsInForTheEventsName() {
-    String csv = "eventtime,errorcode,errormessage\n%s,AccessDenied,%s";
+    String csv = "eventtime,errorcode,errormessage\n%s,ACCESSDENIED,%s";
 
     Collected result =
         read(csv.formatted(TIME, TrailRecords.missingAllow("ec2:DescribeVpcs")).getBytes(UTF_8));

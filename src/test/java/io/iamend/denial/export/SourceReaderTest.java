@@ -52,7 +52,8 @@ class SourceReaderTest {
         Json.pretty(Json.parse("{\"a\":1,\"Records\":[" + list + "],\"z\":{\"b\":[]}}")));
     forms.put("array", "[" + list + "]");
     forms.put(
-        "lookup-events as YAML", "Events:\n" + each("\n", r -> "- CloudTrailEvent: " + quoted(r)));
+        "lookup-events as YAML",
+        "# Å\nEvents:\r" + each("\n", r -> "- CloudTrailEvent: " + quoted(r)));
     forms.put("YAML stream", "- Events:\n" + each("\n", r -> "  - CloudTrailEvent: " + quoted(r)));
     forms.put("YAML list", each("\n", r -> "- '" + r + "'"));
     forms.put("JSON Lines", each("\n", JsonNode::toString));
