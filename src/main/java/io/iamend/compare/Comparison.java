@@ -117,8 +117,7 @@ public final class Comparison {
   }
 
   Statement bound(Permission permission) {
-    boolean isBackup = permission.resources().stream().anyMatch(ValuesInPolicies::isBackupPath);
-    return permission.partlyBound(isBackup ? backups : baseline.bindings());
+    return permission.partlyBound(ValuesInPolicies.isForBackups(permission) ? backups : baseline.bindings());
   }
 
   /**

@@ -38,7 +38,7 @@ public final class PolicyOrigin {
     var anyRelease = Baseline.of(profile, null, profile.featureNames(), valuesOrDefaults());
     this.fitter = new ReleaseFitter(profile, new Comparison(anyRelease, known, own, null));
     List<ReleaseFit> close =
-        profile.releases().stream().sorted().map(fitter::fit).filter(ReleaseFit::isClose).toList();
+        fitter.fitEach().stream().filter(ReleaseFit::isClose).toList();
     this.best =
         close.stream()
             .min(ReleaseFit.BEST_FIRST)

@@ -36,4 +36,8 @@ record ReleaseFit(
   boolean isClose() {
     return explained > missing && missing * 4 <= needed;
   }
+
+  ReleaseFit sameFor(Release other) {
+    return new ReleaseFit(other, features, usesIrsa, absentDefaults, needed, missing, explained);
+  }
 }

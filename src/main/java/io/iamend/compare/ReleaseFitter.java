@@ -1,5 +1,6 @@
 package io.iamend.compare;
 
+import io.iamend.catalog.Feature;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Release;
@@ -12,8 +13,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Scores each release of a profile against a policy. Every permission is compared with the policy
@@ -50,13 +56,36 @@ final class ReleaseFitter {
         byFeature.computeIfAbsent(feature, name -> new BitSet()).set(i);
       }
       var covered = new BitSet();
-      for (int j = 0; j < grants.size(); j++) {
+      // Only a permission that the policy holds can explain any of it.
+      for (int j = 0; held.get(i) && j < grants.size(); j++) {
         Statement grant = grants.get(j);
-        covered.set(
-            j, permission.grants(grant.actions().get(0)) && Coverage.covers(List.of(bound), grant));
+        if (permission.grants(grant.actions().get(0)) && Coverage.covers(List.of(bound), grant)) {
+          covered.set(j);
+        }
       }
       explains.add(covered);
     }
+  }
+
+  /** A fit for each known release, oldest first. Most releases change nothing, and share one. */
+  List<ReleaseFit> fitEach() {
+    NavigableSet<Release> changes = new TreeSet<>();
+    Stream.concat(
+            permissions.stream().flatMap(one -> Stream.of(one.provenance().since(), one.provenance().droppedIn())),
+            profile.features().stream().map(Feature::defaultSince))
+        .filter(Objects::nonNull)
+        .collect(Collectors.toSet())
+        .forEach(changes::add);
+    List<ReleaseFit> fits = new ArrayList<>();
+    ReleaseFit last = null;
+    for (Release release : profile.releases()) {
+      last =
+          last != null && changes.subSet(last.release(), false, release, true).isEmpty()
+              ? last.sameFor(release)
+              : fit(release);
+      fits.add(last);
+    }
+    return fits;
   }
 
   ReleaseFit fit(Release release) {
@@ -108,9 +137,12 @@ final class ReleaseFitter {
         String best = null;
         int bestScore = Integer.MIN_VALUE;
         for (String name : candidates) {
+          if (features.contains(name)) {
+ continue;
+ }
           Gain gain = gainOf(permissionsOf(name));
           int score = gain.explained() - gain.missing();
-          if (!features.contains(name) && worthIt.test(gain) && score > bestScore) {
+          if (worthIt.test(gain) && score > bestScore) {
             best = name;
             bestScore = score;
           }

@@ -57,8 +57,9 @@ public final class ValuesInPolicies {
 
   /** The same values, with the store that the policies keep etcd's backups in, if they name one. */
   static Bindings forBackups(Bindings known, List<Permission> permissions, List<Statement> held) {
+    List<Permission> backups = permissions.stream().filter(ValuesInPolicies::isForBackups).toList();
     List<Pair> pairs =
-        pairs(permissions, held).stream().filter(pair -> isBackupPath(pair.template())).toList();
+        pairs(backups, held).stream().filter(pair -> isBackupPath(pair.template())).toList();
     Bindings cluster =
         Bindings.NONE.with(Variable.CLUSTER, known.get(Variable.CLUSTER).orElse(null));
     return commonest(Variable.STATE_STORE, pairs, cluster)
@@ -66,13 +67,21 @@ public final class ValuesInPolicies {
         .orElse(known);
   }
 
-  static boolean isBackupPath(String template) {
+  static boolean isForBackups(Permission permission) {
+    return permission.resources().stream().anyMatch(ValuesInPolicies::isBackupPath);
+  }
+
+  private static boolean hasPlaceholder(Permission permission) {
+    return permission.resources().toString().contains("{{") || permission.conditions().toString().contains("{{");
+  }
+
+  private static boolean isBackupPath(String template) {
     return template.contains("/backups/etcd/");
   }
 
   private static List<Pair> pairs(List<Permission> permissions, List<Statement> held) {
     List<Permission> templates =
-        permissions.stream().filter(one -> !one.unbound(Bindings.NONE).isEmpty()).toList();
+        permissions.stream().filter(ValuesInPolicies::hasPlaceholder).toList();
     List<Pair> pairs = new ArrayList<>();
     for (Statement statement : held) {
       if (statement.effect() != Statement.Effect.ALLOW

@@ -63,7 +63,7 @@ class DeclaredPrincipalTest {
   @ParameterizedTest
   @CsvSource({
     "eks/cluster, AmazonEKSClusterPolicy",
-    "addon/aws-efs-csi-driver, service-role/AmazonEFSCSIDriverPolicy"
+    "addon/aws-efs-csi-driver --release=2.1.0, service-role/AmazonEFSCSIDriverPolicy"
   })
   void anAwsManagedPolicyCountsThoughTheFileOnlyNamesIt(String profile, String policy)
       throws IOException {
@@ -75,7 +75,7 @@ class DeclaredPrincipalTest {
             .formatted(policy.replaceFirst(".*/", ""), policy);
     Path file = Files.writeString(folder.resolve("account.json"), details);
 
-    Cli result = Cli.run("check", profile, "--policy=" + file);
+    Cli result = Cli.run(("check " + profile + " --policy=" + file).split(" "));
 
     assertThat(result.status()).as(result.out() + result.err()).isZero();
   }

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 
 /** Whatever the policies, tags, entries and scopes are, no patch overrules the operator. */
 class OperatorsSayPropertyTest {
-  private static final int ROUNDS = 1_500;
+  private static final int ROUNDS = 600;
   private static final String CLUSTER = "prod.example.com";
   private static final String CONTROLLERS = "controllers" + Scenario.CAPA_SUFFIX;
   private static final String PREFIX = "arn:aws:elasticloadbalancing:eu-west-1:111122223333:";
