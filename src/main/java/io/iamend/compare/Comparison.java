@@ -117,7 +117,8 @@ public final class Comparison {
   }
 
   Statement bound(Permission permission) {
-    return permission.partlyBound(ValuesInPolicies.isForBackups(permission) ? backups : baseline.bindings());
+    return permission.partlyBound(
+        ValuesInPolicies.isForBackups(permission) ? backups : baseline.bindings());
   }
 
   /**

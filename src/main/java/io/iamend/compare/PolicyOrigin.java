@@ -37,8 +37,7 @@ public final class PolicyOrigin {
     this.values = ValuesInPolicies.complete(known, profile.permissions(), own.statements());
     var anyRelease = Baseline.of(profile, null, profile.featureNames(), valuesOrDefaults());
     this.fitter = new ReleaseFitter(profile, new Comparison(anyRelease, known, own, null));
-    List<ReleaseFit> close =
-        fitter.fitEach().stream().filter(ReleaseFit::isClose).toList();
+    List<ReleaseFit> close = fitter.fitEach().stream().filter(ReleaseFit::isClose).toList();
     this.best =
         close.stream()
             .min(ReleaseFit.BEST_FIRST)

@@ -71,7 +71,8 @@ final class ReleaseFitter {
   List<ReleaseFit> fitEach() {
     NavigableSet<Release> changes = new TreeSet<>();
     Stream.concat(
-            permissions.stream().flatMap(one -> Stream.of(one.provenance().since(), one.provenance().droppedIn())),
+            permissions.stream()
+                .flatMap(one -> Stream.of(one.provenance().since(), one.provenance().droppedIn())),
             profile.features().stream().map(Feature::defaultSince))
         .filter(Objects::nonNull)
         .collect(Collectors.toSet())
@@ -138,8 +139,8 @@ final class ReleaseFitter {
         int bestScore = Integer.MIN_VALUE;
         for (String name : candidates) {
           if (features.contains(name)) {
- continue;
- }
+            continue;
+          }
           Gain gain = gainOf(permissionsOf(name));
           int score = gain.explained() - gain.missing();
           if (worthIt.test(gain) && score > bestScore) {

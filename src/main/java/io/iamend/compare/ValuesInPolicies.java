@@ -72,7 +72,8 @@ public final class ValuesInPolicies {
   }
 
   private static boolean hasPlaceholder(Permission permission) {
-    return permission.resources().toString().contains("{{") || permission.conditions().toString().contains("{{");
+    return permission.resources().toString().contains("{{")
+        || permission.conditions().toString().contains("{{");
   }
 
   private static boolean isBackupPath(String template) {

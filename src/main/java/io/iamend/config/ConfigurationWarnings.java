@@ -179,8 +179,8 @@ public final class ConfigurationWarnings {
 
   /** Two named sessions of one role are how IAM Identity Center tells people apart. */
   private static boolean canBeOnePerson(String first, String second) {
-    boolean sessions = first.contains(":assumed-role/") && second.contains(":assumed-role/");
-    return sessions ? first.equalsIgnoreCase(second) : holderOf(first).equals(holderOf(second));
+    return (first.contains(":role/") || second.contains(":role/"))
+        && holderOf(first).equals(holderOf(second));
   }
 
   private static String holderOf(String arn) {

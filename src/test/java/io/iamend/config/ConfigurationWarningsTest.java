@@ -74,7 +74,7 @@ class ConfigurationWarningsTest {
   @CsvSource({
     "iam::111122223333:role/security, sts::111122223333:assumed-role/security/bob, 1",
     "sts::111122223333:assumed-role/Security/bob, iam::111122223333:role/sso/security, 1",
-    "iam::111122223333:user/bob, iam::111122223333:user/staff/Bob, 1",
+    "iam::111122223333:role/bob, iam::111122223333:role/staff/Bob, 1",
     "sts::111122223333:assumed-role/security/amy, sts::111122223333:assumed-role/security/bob, 0",
     "iam::111122223333:role/security, iam::111122223333:user/security, 0"
   })

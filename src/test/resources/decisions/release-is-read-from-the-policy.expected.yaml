@@ -1,0 +1,4 @@
+findings:
+  - verdict: suggest
+    diagnoses: [missing-permission]
+    why: ...CAPA v2.7.0 is the earliest release...
