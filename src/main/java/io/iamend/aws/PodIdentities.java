@@ -18,8 +18,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.eks.EksClient;
 
@@ -31,6 +33,7 @@ import software.amazon.awssdk.services.eks.EksClient;
 public final class PodIdentities {
   private static final Duration KEPT = Duration.ofMinutes(5);
   private static final int MOST_FAULTS = 5;
+  private static final Set<Integer> PASSING = Set.of(502, 503, 504);
 
   private final AwsClients clients;
   private final IamReader iam;
@@ -85,15 +88,18 @@ public final class PodIdentities {
 
   private Optional<List<String>> faultsOf(Arn cluster) {
     String name = cluster.resource().substring(cluster.resource().indexOf('/') + 1);
-    return associations(Region.of(cluster.region()), name)
-        .flatMap(
-            all ->
-                unlessRefused(
-                    () ->
-                        all.stream()
-                            .flatMap(one -> faultOf(one, cluster).stream())
-                            .limit(MOST_FAULTS)
-                            .toList()));
+    try {
+      return associations(Region.of(cluster.region()), name)
+          .map(
+              all ->
+                  all.stream()
+                      .flatMap(one -> faultOf(one, cluster).stream())
+                      .limit(MOST_FAULTS)
+                      .toList());
+    } catch (SdkException e) {
+      // The finding is worth having without them, and then says how to look for the fault.
+      return Optional.empty();
+    }
   }
 
   private Optional<String> faultOf(PodIdentityAssociation association, Arn cluster) {
@@ -153,7 +159,7 @@ public final class PodIdentities {
     try {
       return Optional.of(call.get());
     } catch (AwsServiceException e) {
-      if (e.isThrottlingException() || e.statusCode() >= 500) {
+      if (e.isThrottlingException() || PASSING.contains(e.statusCode())) {
         throw e;
       }
       return Optional.empty();

@@ -4,11 +4,11 @@ import io.iamend.aws.AwsClients;
 import io.iamend.aws.AwsErrors;
 import io.iamend.aws.IamReader;
 import io.iamend.aws.PodIdentities;
-import io.iamend.denial.AuthorizationDetails;
 import io.iamend.denial.Caller;
 import io.iamend.denial.Cause;
 import io.iamend.denial.DecodedMessages;
 import io.iamend.denial.Denial;
+import io.iamend.denial.RequestEvaluations;
 import io.iamend.policy.IamRecord;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.text.InputException;
@@ -100,15 +100,7 @@ public final class LiveAccount {
   }
 
   private Denial withPodIdentityFaults(Denial denial) {
-    if (denial.podIdentityCluster() == null || isForeign(denial)) {
-      return denial;
-    }
-    try {
-      return podIdentities.withFaults(denial);
-    } catch (SdkException e) {
-      warn.accept("the Pod Identity associations were not read: " + AwsErrors.describe(e));
-      return denial;
-    }
+    return isForeign(denial) ? denial : podIdentities.withFaults(denial);
   }
 
   /** Where this fails, the finding still has the command that asks for the details. */
@@ -120,7 +112,7 @@ public final class LiveAccount {
     detailsLeft--;
     String region = denial.regionOfDetails();
     try {
-      return AuthorizationDetails.enrich(
+      return RequestEvaluations.enrich(
           denial,
           toolbox.authorizationDetails(
               id, region == null ? toolbox.clients().region() : Region.of(region)));

@@ -9,20 +9,11 @@ import java.util.regex.Pattern;
 
 /**
  * Weighs whether a call was made under the wrong identity, and words the advice for a call that the
- * caller's profile does not hold. Only a call that could widen the caller's own reach, and that no
- * known add-on explains, is called a possible security incident.
+ * caller's profile does not hold.
  */
 record IdentityGuesses(DeniedCall call) {
-  private static final Pattern ESCALATION =
-      Pattern.compile(
-          "(?:iam|organizations|cloudtrail|guardduty|securityhub|config|account|sso|sts):(?!GetCallerIdentity).*"
-              + "|(?:ec2|autoscaling|eks|elasticloadbalancing):(?!Describe|List).*"
-              + "|ssm:(?:SendCommand|StartSession)|kms:(?:CreateGrant|PutKeyPolicy)"
-              + "|s3:(?:Put|Delete)Bucket.*|lambda:(?:Create|Update|AddPermission).*");
   private static final Pattern OF_A_NODE =
       Pattern.compile("(?:ec2|ecr|ecr-public|eks-auth|ssmmessages):");
-  private static final Pattern NODE_ROLE = Pattern.compile("(?i)node|worker");
-  private static final Pattern CLUSTER_SECRETS = Pattern.compile("/(?:pki|secrets|backups)/");
 
   /** Whether a workload that should have a role of its own probably made the call. */
   boolean isPodOnInstanceRole() {
@@ -54,7 +45,7 @@ record IdentityGuesses(DeniedCall call) {
         "%s The caller seems to be %s, running on an instance's role that has only a part of its policy."
             .formatted(call.decision().advice().why(), call.program().orElseThrow().name()),
         "`iamend policy %s` prints that policy. Give it to a role of the add-on's own, or update the copy on the instance's role, which every pod there shares.%s"
-            .formatted(call.denial().details().program(), securityWarning()),
+            .formatted(call.denial().details().program(), SecurityRelevance.warningFor(call)),
         call.policiesWereRead() ? null : Lookups.simulate(call));
   }
 
@@ -74,7 +65,7 @@ record IdentityGuesses(DeniedCall call) {
             .formatted(call.isOutsideProfile() ? call.decision().advice().why() + " " : "", who),
         "Find the pod (`kubectl get pods -A --field-selector spec.nodeName=NODE`), give it a"
             + " service-account role with IRSA or Pod Identity, and re-create it."
-            + securityWarning(),
+            + SecurityRelevance.warningFor(call),
         CredentialCauses.POD_HAS_A_ROLE);
   }
 
@@ -104,7 +95,7 @@ record IdentityGuesses(DeniedCall call) {
             + " resource that is named otherwise than upstream expects. If the need is yours, grant"
             + " it where the principal is defined, and declare it in the configuration (`profiles`,"
             + " or the principal's `cluster` and `stateStore`)."
-            + securityWarning(),
+            + SecurityRelevance.warningFor(call),
         call.policiesWereRead() ? null : Lookups.simulate(call));
   }
 
@@ -159,41 +150,8 @@ record IdentityGuesses(DeniedCall call) {
             DiagnosisCode.WRONG_IDENTITY,
             "%s It never calls this service, so a person or another program is probably using its credentials."
                 .formatted(call.decision().advice().why()),
-            "Run the command with the credentials that were meant for it." + securityWarning(),
+            "Run the command with the credentials that were meant for it."
+                + SecurityRelevance.warningFor(call),
             "`aws sts get-caller-identity`, run where the call was made."));
-  }
-
-  /**
-   * Whether a controller reads something, or passes a node's role, under a name of the team's own.
-   */
-  private boolean isRenamedResource() {
-    String action = String.valueOf(call.action());
-    boolean passesNodeRole =
-        call.is("iam:PassRole")
-            && NODE_ROLE.matcher(String.valueOf(call.denial().resource())).find();
-    return !call.isOnInstanceRole()
-        && call.decision().reason().equals(Reason.RESOURCE_NOT_IN_PROFILE.code())
-        && (passesNodeRole || action.startsWith("iam:Get") || action.startsWith("iam:List"));
-  }
-
-  /** A pod that fell back fails at its first calls, so its user agent excuses no later one. */
-  private String securityWarning() {
-    String program = call.denial().details().program();
-    boolean explained =
-        program != null
-            && call.decision().advice().holders().contains(program)
-            && call.program()
-                .filter(
-                    one -> one.runsOn() == Program.RunsOn.POD && !one.isLaterCall(call.action()))
-                .isPresent();
-    boolean alarming =
-        ESCALATION.matcher(String.valueOf(call.action())).matches()
-            || CLUSTER_SECRETS.matcher(String.valueOf(call.denial().resource())).find();
-    return call.decision().verdict() == Verdict.UNEXPECTED
-            && alarming
-            && !explained
-            && !isRenamedResource()
-        ? " If nothing of yours explains the call, " + SecurityRelevance.WARNING + "."
-        : "";
   }
 }

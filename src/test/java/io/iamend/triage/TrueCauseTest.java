@@ -129,6 +129,7 @@ class TrueCauseTest {
   @CsvSource({
     "iam:CreateUser, karpenter.sh-1.5.0",
     "iam:CreateInstanceProfile, karpenter.sh-1.5.0",
+    "ec2:AuthorizeSecurityGroupIngress, elbv2.k8s.aws/v2.8.1",
     "ec2:TerminateInstances, amazon-vpc-cni-k8s/v1.21.2",
     "sts:AssumeRole, aws.cluster.x-k8s.io/v2.5.2"
   })

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what GetRequestAuthorizationDetails says about a denial. */
 @Internal
-public final class AuthorizationDetails {
+public final class RequestEvaluations {
   private static final Map<String, Cause> CAUSE_BY_POLICY_TYPE =
       Map.of(
           "RESOURCE_BASED_POLICY", Cause.RESOURCE_POLICY,
@@ -21,7 +21,7 @@ public final class AuthorizationDetails {
           "RESOURCE_CONTROL_POLICY", Cause.RCP,
           "VPC_ENDPOINT_POLICY", Cause.VPC_ENDPOINT_POLICY);
 
-  private AuthorizationDetails() {}
+  private RequestEvaluations() {}
 
   /**
    * The denial with the request's condition keys, and with the policy whose Deny matched if one
