@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.iamend.remediation.Command;
 import io.iamend.remediation.Outcome;
-import io.iamend.remediation.TrackedFinding;
 import io.iamend.report.Terminal;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -14,34 +13,44 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** A command that asks the stack to change something. The stack decides whether it may. */
 abstract class ChangeCommand extends StackCommand {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
 
   /** For a change that is complete once the stack has answered. */
   final int request(DeployedStack stack, Command command) {
-    return report(stack.send(command));
+    return report(stack.send(command), "");
   }
 
-  /** For a change that the writer makes: waits for it, and fails unless each finding ends well. */
+  /** Sends one command for each item. One that is refused does not stop the others. */
+  final int requestEach(DeployedStack stack, List<StackItem> items, Function<String, Command> command) {
+    int status = Main.DONE;
+    for (StackItem item : items) {
+      status = Math.max(status, report(stack.send(command.apply(item.id())), items.size() > 1 ? item.id() + ": " : ""));
+    }
+    return status;
+  }
+
+  /** For a change that the writer makes: waits for it, and fails unless each item ends well. */
   final int requestAndWait(
-      DeployedStack stack, Command command, Predicate<TrackedFinding> endedWell) {
+      DeployedStack stack, Command command, Predicate<StackItem> endedWell) {
     Outcome outcome = stack.send(command);
-    int status = report(outcome);
-    Instant deadline = Instant.now().plus(PATIENCE);
+    int status = report(outcome, "");
+    Instant deadline = Instant.now().plus(LONGEST_WAIT);
     for (String id : outcome.accepted() ? outcome.findingIds() : List.<String>of()) {
-      TrackedFinding finding = stack.finding(id);
-      while (finding.busy() && Instant.now().isBefore(deadline)) {
+      StackItem item = item(stack, id);
+      while (item.busy() && Instant.now().isBefore(deadline)) {
         LockSupport.parkNanos(POLL_INTERVAL.toNanos());
-        finding = stack.finding(id);
+        item = item(stack, id);
       }
-      String summary = id + " is " + FindingText.status(finding);
-      if (finding.busy()) {
+      String summary = id + " is " + item.status();
+      if (item.busy()) {
         status = refuse(summary + " The stack keeps trying; see `iamend show " + id + "`");
-      } else if (endedWell.test(finding)) {
+      } else if (endedWell.test(item)) {
         out().println(summary);
       } else {
         status = refuse(summary);
@@ -70,11 +79,11 @@ abstract class ChangeCommand extends StackCommand {
     return refuse("not confirmed, so nothing has changed. In a script, use --yes");
   }
 
-  private int report(Outcome outcome) {
+  private int report(Outcome outcome, String prefix) {
     if (!outcome.accepted()) {
-      return refuse("refused (" + outcome.code() + "): " + outcome.message());
+      return refuse(prefix + "refused (" + outcome.code() + "): " + outcome.message());
     }
-    out().println(Terminal.line(outcome.message()));
+    out().println(Terminal.line(prefix + outcome.message()));
     return Main.DONE;
   }
 }

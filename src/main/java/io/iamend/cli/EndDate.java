@@ -1,22 +1,18 @@
 package io.iamend.cli;
 
+import io.iamend.text.Durations;
 import io.iamend.text.InputException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
 
 /** A moment in the future, given as a day, a time or a duration. */
 final class EndDate {
-  private static final Pattern DURATION = Pattern.compile("(\\d{1,5})([mhd])");
-  private static final Map<String, ChronoUnit> UNITS =
-      Map.of("m", ChronoUnit.MINUTES, "h", ChronoUnit.HOURS, "d", ChronoUnit.DAYS);
-
   private EndDate() {}
 
   static Instant parse(String text, Instant now) {
@@ -28,9 +24,9 @@ final class EndDate {
   }
 
   private static Instant read(String text, Instant now) {
-    Matcher duration = DURATION.matcher(text);
-    if (duration.matches()) {
-      return now.plus(Long.parseLong(duration.group(1)), UNITS.get(duration.group(2)));
+    Optional<Duration> duration = Durations.parse(text);
+    if (duration.isPresent()) {
+      return now.plus(duration.get());
     }
     try {
       return text.contains("T")

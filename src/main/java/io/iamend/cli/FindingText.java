@@ -1,6 +1,8 @@
 package io.iamend.cli;
 
 import io.iamend.policy.PrincipalArn;
+import io.iamend.remediation.LiveGrant;
+import io.iamend.remediation.Status;
 import io.iamend.remediation.TrackedFinding;
 import io.iamend.remediation.Transition;
 import io.iamend.report.Terminal;
@@ -23,27 +25,40 @@ final class FindingText {
   /** The finding as {@code explain} prints it, and where it stands. */
   static String details(TrackedFinding finding) {
     var out = new StringBuilder(new TextReport(Terminal.wantsColor()).finding(finding.finding()));
-    out.append(row("State", status(finding)));
-    if (finding.approvalsNeeded() > 1 || !finding.approvedBy().isEmpty()) {
+    out.append(row("Incident", finding.incidentId())).append(row("State", status(finding.status(), finding.busy())));
+    if (finding.state().isGranted()) {
+      out.append(finding.approvedBy().isEmpty() ? "" : row("Approved by", String.join(", ", finding.approvedBy())));
+    } else if (finding.approvalsNeeded() > 1 || !finding.approvedBy().isEmpty()) {
       String people = String.join(", ", finding.approvedBy());
       String tally = finding.approvedBy().size() + " of " + finding.approvalsNeeded();
       out.append(row("Approvals", people.isEmpty() ? tally : tally + ": " + people));
     }
-    if (finding.expiresAt() != null) {
-      out.append(row("Expires", time(finding.expiresAt())));
-    }
-    if (finding.mutedUntil() != null) {
-      out.append(row("Muted until", time(finding.mutedUntil())));
-    }
-    return out.toString();
+    return out.append(times(finding.expiresAt(), finding.mutedUntil())).toString();
   }
 
-  static String status(TrackedFinding finding) {
-    String detail = finding.status().detail();
+  static String times(@Nullable Instant expiresAt, @Nullable Instant mutedUntil) {
+    return (expiresAt == null ? "" : row("Expires", time(expiresAt)))
+        + (mutedUntil == null ? "" : row("Muted until", time(mutedUntil)));
+  }
+
+  static String status(Status status, boolean busy) {
     return Terminal.line(
-        finding.state().code()
-            + (finding.busy() ? ", with a write under way" : "")
-            + (detail.isEmpty() ? "" : ". " + detail));
+        status.state().code()
+            + (busy ? ", with a write under way" : "")
+            + (status.detail().isEmpty() ? "" : ". " + status.detail()));
+  }
+
+  static String grants(List<LiveGrant> grants) {
+    return columns(
+        List.of("ID", "POLICY", "ACTIONS", "PRINCIPAL"),
+        grants.stream()
+            .map(
+                grant ->
+                    List.of(
+                        grant.id(),
+                        grant.policyName(),
+                        grant.actions().size() == 1 ? grant.actions().get(0) : grant.actions().size() + " actions",
+                        grant.principal())));
   }
 
   static String table(List<TrackedFinding> findings) {
@@ -70,21 +85,21 @@ final class FindingText {
             .map(t -> List.of(time(t.at()), t.subject(), t.kind().code(), t.actor(), t.detail())));
   }
 
-  private static String shortName(String principal) {
+  static String shortName(String principal) {
     return PrincipalArn.parse(principal)
         .map(arn -> arn.kind().code() + "/" + arn.name())
         .orElse(principal);
   }
 
-  private static String time(@Nullable Instant instant) {
+  static String time(@Nullable Instant instant) {
     return instant == null ? NONE : instant.truncatedTo(ChronoUnit.SECONDS).toString();
   }
 
-  private static String row(String label, String value) {
+  static String row(String label, String value) {
     return "  %-13s%s\n".formatted(label, Terminal.line(value));
   }
 
-  private static String columns(List<String> heading, Stream<List<String>> body) {
+  static String columns(List<String> heading, Stream<List<String>> body) {
     List<List<String>> rows = new ArrayList<>(List.of(heading));
     body.forEach(row -> rows.add(row.stream().map(Terminal::line).toList()));
     int[] widths = new int[heading.size()];

@@ -2,10 +2,10 @@ package io.iamend.cli;
 
 import io.iamend.policy.PrincipalArn;
 import io.iamend.remediation.Command;
-import io.iamend.remediation.TrackedFinding;
+import io.iamend.remediation.LiveGrant;
 import io.iamend.text.InputException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -14,10 +14,10 @@ import picocli.CommandLine.Parameters;
 
 @CommandLine.Command(
     name = "revert",
-    description = "Removes one grant, a principal's grants, or all that iamend has made.")
+    description = "Removes the grants of incidents or findings, a principal's grants, or all that iamend has made.")
 final class RevertCommand extends ChangeCommand {
-  @Parameters(paramLabel = "ID", arity = "0..1", description = "The finding's id.")
-  private @Nullable String id;
+  @Parameters(paramLabel = "ID", arity = "0..*", description = "An incident's or a finding's id.")
+  private List<String> ids = new ArrayList<>();
 
   @Option(
       names = "--principal",
@@ -36,7 +36,7 @@ final class RevertCommand extends ChangeCommand {
   @Override
   void checkArguments() {
     super.checkArguments();
-    if (Stream.of(id != null, principal != null, all).filter(given -> given).count() != 1) {
+    if (Stream.of(!ids.isEmpty(), principal != null, all).filter(given -> given).count() != 1) {
       throw new InputException("say what to revert: one of ID, --principal ARN and --all");
     }
     if (principal != null) {
@@ -46,31 +46,26 @@ final class RevertCommand extends ChangeCommand {
 
   @Override
   int run(DeployedStack stack) {
-    List<TrackedFinding> grants = grants(stack);
+    List<StackItem> items = items(stack, ids);
+    List<LiveGrant> grants =
+        LiveGrant.all(stack.store(), this::warn).stream().filter(grant -> isChosen(grant, items)).toList();
     // With nothing to show, the stack still answers: it knows best what is under way.
-    out().print(grants.isEmpty() ? "" : FindingText.table(grants));
+    out().print(grants.isEmpty() ? "" : FindingText.grants(grants));
     if (!yes && !confirms(question(grants.size()))) {
       return declined();
     }
-    return requestAndWait(stack, command(), after -> !after.state().isGranted());
-  }
-
-  private List<TrackedFinding> grants(DeployedStack stack) {
-    if (id != null) {
-      return List.of(stack.finding(id));
+    int status = Main.DONE;
+    for (Command command : commands(items)) {
+      status = Math.max(status, requestAndWait(stack, command, after -> !after.isGranted()));
     }
-    return stack.findings().all().stream()
-        .filter(finding -> finding.canRevert() || finding.busy())
-        .filter(finding -> all || isOfThePrincipal(finding))
-        .toList();
+    return status;
   }
 
-  private boolean isOfThePrincipal(TrackedFinding finding) {
-    return principal != null
-        && Optional.ofNullable(finding.decision().principal())
-            .flatMap(PrincipalArn::parse)
-            .map(PrincipalArn::uniqueName)
-            .equals(Optional.of(PrincipalArn.of(principal).uniqueName()));
+  private boolean isChosen(LiveGrant grant, List<StackItem> items) {
+    if (principal != null) {
+      return PrincipalArn.of(grant.principal()).uniqueName().equals(PrincipalArn.of(principal).uniqueName());
+    }
+    return all || items.stream().anyMatch(item -> item.id().equals(grant.id()) || item.subjects().contains(grant.id()));
   }
 
   private static String question(int grants) {
@@ -81,12 +76,10 @@ final class RevertCommand extends ChangeCommand {
     };
   }
 
-  private Command command() {
-    if (id != null) {
-      return Command.revert(id);
+  private List<Command> commands(List<StackItem> items) {
+    if (principal != null) {
+      return List.of(Command.revertPrincipal(PrincipalArn.of(principal)));
     }
-    return principal == null
-        ? Command.revertAll()
-        : Command.revertPrincipal(PrincipalArn.of(principal));
+    return all ? List.of(Command.revertAll()) : items.stream().map(item -> Command.revert(item.id())).toList();
   }
 }

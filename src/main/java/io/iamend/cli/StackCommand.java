@@ -1,8 +1,15 @@
 package io.iamend.cli;
 
 import io.iamend.aws.AwsClients;
+import io.iamend.policy.NamedPolicy;
+import io.iamend.remediation.TrackedFinding;
+import io.iamend.remediation.TrackedIncidents;
 import io.iamend.report.Terminal;
 import io.iamend.text.InputException;
+import io.iamend.triage.Incident;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Option;
 
 /** A command for a deployed stack. */
@@ -29,7 +36,34 @@ abstract class StackCommand extends AwsCommand {
     return run(DeployedStack.find(clients, stackName, this::warn));
   }
 
-  private void warn(InputException damage) {
+  /** What the ids name, each once. An unknown id fails the command before anything is changed. */
+  final List<StackItem> items(DeployedStack stack, List<String> ids) {
+    Map<String, StackItem> byId = new LinkedHashMap<>();
+    ids.stream().map(id -> item(stack, id)).forEach(item -> byId.putIfAbsent(item.id(), item));
+    return List.copyOf(byId.values());
+  }
+
+  /** Also takes the name of a grant's inline policy, which is what people find in IAM. */
+  final StackItem item(DeployedStack stack, String given) {
+    String id = given.startsWith(NamedPolicy.GRANT_PREFIX) ? given.substring(NamedPolicy.GRANT_PREFIX.length()) : given;
+    if (!id.startsWith(Incident.ID_PREFIX)) {
+      TrackedFinding finding = stack.finding(id);
+      return finding.isIncidentGrant() ? item(stack, finding.incidentId()) : new StackItem.OfFinding(finding);
+    }
+    return incidents(stack)
+        .find(id)
+        .map(StackItem.OfIncident::new)
+        .orElseThrow(
+            () ->
+                new InputException(
+                    "the stack \"%s\" has no incident \"%s\"; `iamend incidents` lists the ids".formatted(stack.name(), id)));
+  }
+
+  final TrackedIncidents incidents(DeployedStack stack) {
+    return new TrackedIncidents(stack.store(), this::warn);
+  }
+
+  final void warn(InputException damage) {
     err().println("warning: " + Terminal.line(String.valueOf(damage.getMessage())));
   }
 }

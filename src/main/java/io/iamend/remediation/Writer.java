@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -50,11 +51,20 @@ public final class Writer {
 
   /** Does what is due for each id, and reads each principal once. Returns the ids that failed. */
   public Set<String> reconcileAll(Collection<String> ids) {
+    return reconcileAll(ids, () -> true);
+  }
+
+  /** As above, but once there is no time left, the remaining ids fail without being started. */
+  public Set<String> reconcileAll(Collection<String> ids, BooleanSupplier hasTime) {
     var batch = new Batch();
     Set<String> failed = new LinkedHashSet<>();
     for (String id : new LinkedHashSet<>(ids)) {
       try {
-        batch.reconcile(id);
+        if (hasTime.getAsBoolean()) {
+          batch.reconcile(id);
+        } else {
+          failed.add(id);
+        }
       } catch (RuntimeException e) {
         ports.telemetry().failure("work-failed", id, e);
         failed.add(id);

@@ -1,0 +1,102 @@
+package io.iamend.cli;
+
+import io.iamend.policy.PolicyDocument;
+import io.iamend.policy.PolicyJson;
+import io.iamend.remediation.State;
+import io.iamend.remediation.TrackedIncident;
+import io.iamend.remediation.TrackedIncident.Choice;
+import io.iamend.report.Terminal;
+import io.iamend.text.Json;
+import io.iamend.triage.Incident;
+import io.iamend.triage.Incident.ListedPermission;
+import io.iamend.triage.LastingFix;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A stack's incidents for a terminal. Whatever came from an event is escaped. */
+final class IncidentText {
+  private IncidentText() {}
+
+  /** Each incident's state and diagnosis, and what to do about it. */
+  static String list(List<TrackedIncident> incidents) {
+    return incidents.stream()
+        .map(one -> title(one) + FindingText.row("State", FindingText.status(one.status(), one.busy())) + commands(one))
+        .collect(Collectors.joining("\n"));
+  }
+
+  /** The diagnosis, the permissions, the patch that the choice would grant, and the lasting fix. */
+  static String details(TrackedIncident tracked, @Nullable Choice choice) {
+    Incident incident = tracked.incident();
+    var out = new StringBuilder(title(tracked));
+    out.append(FindingText.row("Principal", Objects.toString(incident.principal(), "unknown")));
+    incident.notes().forEach(note -> out.append(FindingText.row("Warning", note)));
+    Incident.Offer offer = incident.patch();
+    PolicyDocument patch = choice != null ? choice.patch() : offer == null ? null : offer.document();
+    String label = "Permissions";
+    for (ListedPermission one : incident.permissions()) {
+      if (choice == null || choice.patch().actions().contains(one.action())) {
+        out.append(FindingText.row(label, describe(one)));
+        label = "";
+      }
+    }
+    tracked.members().stream()
+        .filter(member -> choice != null && member.state() == State.REJECTED && tracked.state() != State.REJECTED)
+        .forEach(member -> out.append(FindingText.row("Warning", member.decision().action() + ": " + member.status().detail())));
+    if (patch != null) {
+      out.append("  Patch\n").append(block(Json.pretty(PolicyJson.write(patch))));
+    }
+    LastingFix fix = incident.lastingFix();
+    if (fix == null) {
+      out.append(FindingText.row("Next step", incident.nextStep()));
+    } else {
+      out.append(FindingText.row("Lasting fix", fix.instructions())).append(block(fix.text()));
+    }
+    if (!tracked.writable() && !tracked.isEnded() && incident.unblockCommand() != null) {
+      out.append(FindingText.row("Unblock now", "Run this as an IAM administrator.")).append(block(incident.unblockCommand()));
+    }
+    out.append(FindingText.row("Findings", String.join(" ", incident.findings())));
+    out.append(FindingText.row("State", FindingText.status(tracked.status(), tracked.busy())));
+    if (!tracked.approvedBy().isEmpty()) {
+      out.append(FindingText.row("Approved by", String.join(", ", tracked.approvedBy())));
+    }
+    if (!tracked.nextApprovers().isEmpty()) {
+      out.append(FindingText.row("Waits for", String.join(" or ", tracked.nextApprovers())));
+    }
+    return out.append(FindingText.times(tracked.expiresAt(), tracked.mutedUntil())).toString();
+  }
+
+  private static String title(TrackedIncident tracked) {
+    Incident incident = tracked.incident();
+    String kind = incident.diagnosis() == null ? incident.verdict().code() : incident.diagnosis().code();
+    return "%s  %s  account %s\n  %s\n"
+        .formatted(tracked.id(), kind, Terminal.line(tracked.account()), Terminal.line(incident.summary()));
+  }
+
+  private static String commands(TrackedIncident tracked) {
+    String next = "iamend show " + tracked.id();
+    if (tracked.whole() != null) {
+      next = "iamend approve " + tracked.id() + (tracked.deniedOnly() == null ? "" : " [--denied-only]");
+    } else if (tracked.deniedOnly() != null) {
+      next = "iamend approve " + tracked.id() + " --denied-only";
+    }
+    return FindingText.row("Next step", next);
+  }
+
+  private static String describe(ListedPermission one) {
+    List<String> marks = new ArrayList<>();
+    if (one.sensitive()) {
+      marks.add("sensitive");
+    }
+    if (one.denied()) {
+      marks.add("denied");
+    }
+    return one.action() + (marks.isEmpty() ? "" : " (" + String.join(", ", marks) + ")") + (one.why().isEmpty() ? "" : ": " + one.why());
+  }
+
+  private static String block(String text) {
+    return text.isBlank() ? "" : "\n" + Terminal.lines(text).indent(6) + "\n";
+  }
+}
