@@ -85,6 +85,44 @@ class ApprovalTest {
   }
 
   @Test
+  void anEntryForARoleAndOneForItsSessionAreOnePerson() {
+    String bob = "arn:aws:sts::111122223333:assumed-role/on-call/bob";
+    world.configure(YAML + "  - {name: bob, iam: [\"" + bob + "\"], slack: [U0BOB0000]}\n");
+    String id = world.deny(TWICE, READ);
+    world.command(ON_CALL, world.approval(id));
+
+    for (Identity same : List.of(new Identity.Aws(bob), new Identity.Slack("U0BOB0000"))) {
+      assertThat(world.command(same, world.approval(id))).isEqualTo("already-approved");
+    }
+    assertThat(world.command(LEAD, world.approval(id))).isEqualTo("approved");
+  }
+
+  @Test
+  void oneApprovalMustComeFromTheScopesNamedApprovers() {
+    world.configure(
+        YAML.replace("approvals: 2", "approvals: 2\n    approvers: [security]")
+            + "  - {name: security, slack: [U0SEC0000]}\n");
+    String id = world.deny(TWICE, READ);
+    world.command(LEAD, world.approval(id));
+
+    assertThat(world.command(ON_CALL, world.approval(id))).isEqualTo("partly-approved");
+    assertThat(world.get(id).status().detail()).contains("must come from security");
+    assertThat(world.command(new Identity.Slack("U0SEC0000"), world.approval(id))).isEqualTo("approved");
+    assertThat(world.iam.grantsOf(TWICE)).hasSize(1);
+  }
+
+  @Test
+  void aWaitingFindingWhosePatchChangesIsReplacedAtOnce() {
+    String id = world.deny(ASKED, READ);
+    world.changeCatalog();
+    world.sweepAfter(Duration.ofMinutes(10));
+
+    String successor = world.incidents.open().get(0).incident().findings().get(0);
+    assertThat(world.get(id).status().detail()).contains(successor);
+    assertThat(world.command(LEAD, world.approval(successor))).isEqualTo("approved");
+  }
+
+  @Test
   void racingApproversBothCount() {
     String id = world.deny(TWICE, READ);
     Command approval = world.approval(id);

@@ -103,6 +103,31 @@ class BrakesTest {
   }
 
   @Test
+  void raisingTheBudgetLetsWaitingFindingsGoAhead() {
+    world.configure(YAML + "limits: {autoGrantsPerHour: 1}\n");
+    world.deny(AUTO, READ);
+    String second = world.deny(AUTO, OTHER_READ);
+    String third = world.deny(AUTO, "ec2:DescribeRegions");
+
+    world.configure(YAML + "limits: {autoGrantsPerHour: 2}\n");
+    world.sweepAfter(Duration.ofMinutes(10));
+
+    assertThat(List.of(world.get(second), world.get(third)))
+        .extracting(finding -> finding.status().code() + " " + finding.status().detail().contains("of 2"))
+        .containsExactlyInAnyOrder("automatic false", "budget-spent true");
+  }
+
+  @Test
+  void aRequiredBoundaryCanBeAListOfPatterns() {
+    String policies = "arn:aws:iam::" + ACCOUNT + ":policy/";
+    var fence = new Fence(ACCOUNT, Set.of(), false, List.of("*"), policies + "a,b, arn:aws:iam::*:policy/iamend-boundaries/*");
+
+    assertThat(List.of("a,b", "iamend-boundaries/prod", "a", "other/prod"))
+        .filteredOn(name -> fence.acceptsBoundary(policies + name))
+        .containsExactly("a,b", "iamend-boundaries/prod");
+  }
+
+  @Test
   void twoWritersCannotBothSpendTheLastOfTheBudget() {
     world.configure(YAML + "limits: {autoGrantsPerHour: 1}\n");
     String first = world.triage(AUTO, READ);

@@ -73,6 +73,38 @@ class StoredFormatTest {
   }
 
   @Test
+  void aWaitingApprovalCarriesOnWhereANewCatalogWidensThePatch() {
+    String id = idOf(TWICE);
+    world.changeCatalog();
+    world.command(LEAD, Command.resume());
+    world.sweepAfter(Duration.ofMinutes(10));
+
+    assertThat(world.command(ON_CALL, world.approval(id))).isEqualTo("approved");
+    assertThat(world.iam.grantsOf(TWICE)).singleElement().matches(p -> p.document().equals(allow(READ)));
+    world.sweepAfter(Duration.ofHours(1));
+    assertThat(world.status(id)).isEqualTo("verified/verified");
+    assertThat(world.status(idOf(AUTO))).isEqualTo("verified/verified");
+  }
+
+  @Test
+  void theirFindingsJoinIncidentsAtTheFirstSweeps() {
+    world.sweepAfter(Duration.ofMinutes(10));
+    world.sweepAfter(Duration.ofMinutes(10));
+
+    assertThat(world.incidents.open())
+        .extracting(incident -> incident.state().code())
+        .containsExactlyInAnyOrder("applied", "awaiting-approval", "open");
+  }
+
+  @Test
+  void theirGrantsNameTheirApprovers() {
+    var stored =
+        Json.object().put("automatic", false).put("authority", "approved by Lead (EU) (slack:U0LEAD000), on-call (" + ON_CALL.label() + ")");
+
+    assertThat(Grant.read(stored).approvedBy()).containsExactly("Lead (EU)", "on-call");
+  }
+
+  @Test
   void theirEventsAreNotCountedAgain() {
     world.triage(AUTO, READ);
 

@@ -15,6 +15,7 @@ import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.policy.RequestContext;
 import io.iamend.policy.Statement;
+import io.iamend.remediation.Telemetry.Metric;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -66,12 +68,15 @@ final class World implements Telemetry {
   private static final Catalog CATALOG = BundledCatalog.load();
   private static final Configuration USUAL = ConfigurationReader.parse(YAML, "test", CATALOG);
 
+  private static final Map<String, Configuration> PARSED = new ConcurrentHashMap<>();
+
   final Wire wire = new Wire();
   final MemoryStore store = new MemoryStore(wire);
   final MemoryIam iam = new MemoryIam(wire);
   final Inbox mail = new Inbox("mail", wire);
   final Inbox chat = new Inbox("chat", wire);
   final Findings findings = new Findings(store, damage -> {});
+  final TrackedIncidents incidents = new TrackedIncidents(store, damage -> {});
   final List<String> writerQueue = new ArrayList<>();
   final List<String> notifierQueue = new ArrayList<>();
   final Map<Metric, Long> metrics = new EnumMap<>(Metric.class);
@@ -94,7 +99,7 @@ final class World implements Telemetry {
   }
 
   void configure(String yaml) {
-    configuration = () -> ConfigurationReader.parse(yaml, "test", CATALOG);
+    configuration = () -> PARSED.computeIfAbsent(yaml, key -> ConfigurationReader.parse(yaml, "test", CATALOG));
   }
 
   /** As a newer catalog might, makes READ's patch bring OTHER_READ with it. */
