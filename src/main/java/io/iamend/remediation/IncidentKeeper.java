@@ -57,9 +57,13 @@ final class IncidentKeeper {
   }
 
   /** Notes that a case was looked at. Where IAM was read for it, its incident may have changed. */
-  void touch(Case one) {
+  void touch(Case one, String incidentBefore) {
     if (reads.hasRead(one.checked())) {
-      touched.add(one.incidentId());
+      touched.addAll(List.of(incidentBefore, one.incidentId()));
+    }
+    // A finding whose diagnosis changes leaves one incident for another, with no notice of its own.
+    if (!incidentBefore.equals(one.incidentId())) {
+      ports.nudge(ports.notifierQueue(), List.of(incidentBefore, one.incidentId()));
     }
   }
 

@@ -111,8 +111,9 @@ public final class Writer {
     }
 
     private Next step(Case current) {
+      String incidentBefore = current.incidentId();
       Next next = advance(current);
-      incidents.touch(current);
+      incidents.touch(current, incidentBefore);
       if (current.isIncidentGrant()) {
         affected.addAll(incidents.membersBehind(current.incidentId()));
       }
