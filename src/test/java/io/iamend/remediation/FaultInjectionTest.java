@@ -1,5 +1,7 @@
 package io.iamend.remediation;
 
+import static io.iamend.remediation.IncidentTest.DENIED;
+import static io.iamend.remediation.IncidentTest.MASTERS;
 import static io.iamend.remediation.Transition.Kind.GRANTING;
 import static io.iamend.remediation.Transition.Kind.REMOVING;
 import static io.iamend.remediation.Transition.Kind.REVERTED;
@@ -19,12 +21,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * After any faults and the retries that AWS would make there is exactly one grant, no grant without
@@ -35,23 +40,34 @@ class FaultInjectionTest {
     private static final long serialVersionUID = 1L;
   }
 
+  /** What is to be granted. */
+  enum Subject {
+    FINDINGS,
+    INCIDENT
+  }
+
+  private static final String TWO_PEOPLE = IncidentTest.UPGRADED.replace("mode: approval", "mode: approval\n    approvals: 2");
+
   private final World world = new World();
 
   /** Deliveries and people's commands: each is repeated until it says that it is done. */
   private final List<BooleanSupplier> pending = new ArrayList<>();
 
-  static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("iamend.faultSeeds", 40));
+  static Stream<Arguments> seeds() {
+    long seeds = Long.getLong("iamend.faultSeeds", 30);
+    return Stream.concat(
+        LongStream.range(0, seeds).mapToObj(seed -> Arguments.of(Subject.FINDINGS, seed)),
+        LongStream.range(0, seeds / 3).mapToObj(seed -> Arguments.of(Subject.INCIDENT, seed)));
   }
 
-  @ParameterizedTest(name = "seed {0}")
+  @ParameterizedTest(name = "{0}, seed {1}")
   @MethodSource("seeds")
-  void faultsDuplicatesReorderingStaleReadsAndConcurrentWorkers(long seed) {
+  void faultsDuplicatesReorderingStaleReadsAndConcurrentWorkers(Subject subject, long seed) {
     var random = new Random(seed * 0x9E3779B97F4A7C15L);
     var interleaver = new Interleaver(random);
     boolean revert = random.nextBoolean();
     double faultRate = random.nextDouble() * 0.08;
-    plan(revert);
+    plan(subject, revert);
     world.iam.stale = random::nextBoolean;
     world.wire.hook =
         point -> {
@@ -86,39 +102,78 @@ class FaultInjectionTest {
 
     finish();
 
-    assertOutcome(
-        revert,
-        "seed " + seed + ", " + world.findings.history().stream().map(Transition::code).toList());
+    assertOutcome(subject, revert, "seed " + seed + ", " + world.findings.history().stream().map(Transition::code).toList());
   }
 
-  @ParameterizedTest(name = "crash: {0}")
-  @ValueSource(booleans = {false, true})
-  void oneFailureBeforeAndAfterEachCallInTurn(boolean crash) {
-    int points = new FaultInjectionTest().runFailingAt(-1, crash);
-    assertThat(points).isGreaterThan(100);
+  @ParameterizedTest(name = "{0}, crash: {1}")
+  @CsvSource({"FINDINGS, false", "FINDINGS, true", "INCIDENT, true"})
+  void oneFailureAtEachCallInTurn(Subject subject, boolean crash) {
+    int points = new FaultInjectionTest().runFailingAt(subject, -1, crash);
+    assertThat(points).isGreaterThan(20);
     for (int point = 0; point < points; point++) {
-      new FaultInjectionTest().runFailingAt(point, crash);
+      new FaultInjectionTest().runFailingAt(subject, point, crash);
     }
   }
 
-  private int runFailingAt(int chosen, boolean crash) {
+  private int runFailingAt(Subject subject, int chosen, boolean crash) {
     var reached = new AtomicInteger();
-    plan(true);
+    var afterEffect = new AtomicBoolean();
+    plan(subject, true);
     world.wire.hook =
         point -> {
           assertEveryGrantHasARecord();
-          if (reached.getAndIncrement() == chosen) {
+          // Between two effects, a crash leaves the same state wherever it falls. An outage can be
+          // caught, so it is also tried before each effect and at the first read after one.
+          boolean read = point.matches(".* (store\\.(get|list)|iam\\.read)");
+          boolean distinct = crash ? !read && point.startsWith("after") : !read || afterEffect.get();
+          afterEffect.set(!read);
+          if (distinct && reached.getAndIncrement() == chosen) {
             fail(crash);
           }
         };
     finish();
     world.wire.hook = point -> {};
-    assertOutcome(true, "failure at point " + chosen);
+    assertOutcome(subject, true, "failure at point " + chosen);
     return reached.get();
   }
 
+  private void plan(Subject subject, boolean revert) {
+    if (subject == Subject.FINDINGS) {
+      planFindings(revert);
+    } else {
+      planIncident(revert);
+    }
+  }
+
+  /** Two people approve the whole gap while its denials are still arriving, and perhaps revert. */
+  private void planIncident(boolean revert) {
+    var rehearsal = new World();
+    for (World each : List.of(world, rehearsal)) {
+      IncidentTest.prepare(each);
+      each.configure(TWO_PEOPLE);
+    }
+    rehearsal.deny(MASTERS, DENIED.get(0));
+    Command approval = rehearsal.incidents.open().get(0).whole().command();
+    List<BooleanSupplier> denials = new ArrayList<>();
+    for (String action : DENIED) {
+      List<Hearing> batch = List.of(world.denial(MASTERS, action));
+      denials.add(() -> new Intake(world.ports()).record(batch).retry().isEmpty());
+    }
+    pending.addAll(denials.subList(0, 2));
+    for (Identity person : List.of(LEAD, ON_CALL)) {
+      pending.add(() -> !world.ask(person, approval).code().equals("not-found"));
+    }
+    pending.add(denials.get(2));
+    if (revert) {
+      pending.add(
+          () ->
+              world.ask(LEAD, Command.revert(approval.target())).accepted()
+                  || world.findings.history().stream().anyMatch(t -> t.kind() == REVERTED));
+    }
+  }
+
   /** Three denials each of an automatic and a two-person finding, and perhaps a revert. */
-  private void plan(boolean revert) {
+  private void planFindings(boolean revert) {
     for (int n = 0; n < 3; n++) {
       List<Hearing> batch = List.of(world.denial(AUTO, READ), world.denial(TWICE, READ));
       pending.add(() -> new Intake(world.ports()).record(batch).retry().isEmpty());
@@ -196,7 +251,7 @@ class FaultInjectionTest {
   }
 
   private void assertEveryGrantHasARecord() {
-    for (PrincipalArn principal : List.of(AUTO, TWICE)) {
+    for (PrincipalArn principal : world.iam.principals.keySet()) {
       for (NamedPolicy policy : world.iam.grantsOf(principal)) {
         String id = policy.name().substring(NamedPolicy.GRANT_PREFIX.length());
         Store.Item record = world.store.items.get(Items.caseOf(id));
@@ -205,7 +260,24 @@ class FaultInjectionTest {
     }
   }
 
-  private void assertOutcome(boolean reverted, String run) {
+  private void assertOutcome(Subject subject, boolean reverted, String run) {
+    if (subject == Subject.FINDINGS) {
+      assertFindings(reverted, run);
+      return;
+    }
+    String id = new Findings(world.store).all().get(0).incidentId();
+    TrackedIncident incident = world.incidents.find(id).orElseThrow();
+    assertThat(world.iam.grantsOf(MASTERS)).as(run).hasSize(reverted ? 0 : 1);
+    assertThat(incident.busy()).as(run).isFalse();
+    assertThat(incident.members()).as(run).hasSize(DENIED.size()).allMatch(one -> one.state().isGranted() != reverted);
+    assertThat(incident.grants()).as(run).hasSize(1);
+    assertThat(world.findings.history()).as(run).filteredOn(t -> t.kind() == GRANTING).hasSizeLessThan(2);
+    for (TrackedFinding member : incident.members()) {
+      assertThat(world.mail.changes).as(run).anyMatch(t -> t.subject().equals(member.id()));
+    }
+  }
+
+  private void assertFindings(boolean reverted, String run) {
     assertThat(world.iam.grantsOf(AUTO)).as(run).hasSize(1);
     assertThat(world.iam.grantsOf(TWICE)).as(run).hasSize(reverted ? 0 : 1);
     assertThat(world.findings.all()).as(run).hasSize(2);
