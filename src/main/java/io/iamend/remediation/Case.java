@@ -173,9 +173,11 @@ final class Case {
       Kind kind = approvals.isEmpty() ? Kind.UPDATED : Kind.APPROVAL_VOIDED;
       round++;
       approvals.clear();
-      if (recreated && state() != State.RETIRED) {
+      // A closed case says what has changed when it reopens.
+ boolean waiting = Lifecycle.WAITING.contains(state());
+ if (recreated && waiting) {
         note(kind, "principal-recreated", "The principal was deleted and re-created.", now);
-      } else if (state() != State.RETIRED) {
+      } else if (waiting) {
         note(kind, "scope-changed", "The scope that covers this patch has changed.", now);
       }
     }

@@ -95,7 +95,12 @@ final class CaseReview {
       } else if (refusal.rule() == GrantRule.WITHIN_BUDGET) {
         ports.telemetry().count(Metric.BUDGET_EXHAUSTED, 1);
       }
-      open.settle(refusal.status(), ports.now());
+      Status status = refusal.status();
+      if (open.state() == State.REJECTED || open.state() == State.REVERTED) {
+        String detail = "The principal was re-created, and is denied again. " + status.detail();
+        status = new Status(status.state(), status.code(), detail);
+      }
+      open.settle(status, ports.now());
       return Optional.empty();
     }
     return Optional.of((GrantAuthorizer.Permit) answer);

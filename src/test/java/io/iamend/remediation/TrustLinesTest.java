@@ -39,9 +39,10 @@ class TrustLinesTest {
         .containsExactly("AccountIam");
   }
 
+  /** Priming rehearses a write before the snapshot, against a stand-in for AWS. */
   @Test
   void onlyTheWritersFunctionMakesAWriter() {
-    assertThat(callersOf(access -> constructs(access, Writer.class))).containsExactly("WriterHandler");
+    assertThat(callersOf(access -> constructs(access, Writer.class))).containsExactlyInAnyOrder("WriterHandler", "Priming");
   }
 
   @Test
