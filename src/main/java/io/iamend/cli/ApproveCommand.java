@@ -18,12 +18,16 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@CommandLine.Command(name = "approve", description = "Shows the patches of incidents or findings, asks, and approves exactly those.")
+@CommandLine.Command(
+    name = "approve",
+    description = "Shows the patches of incidents or findings, asks, and approves exactly those.")
 final class ApproveCommand extends ChangeCommand {
   @Parameters(paramLabel = "ID", arity = "1..*", description = "An incident's or a finding's id.")
   private List<String> ids = new ArrayList<>();
 
-  @Option(names = "--denied-only", description = "Of an incident, take only the denied actions and their siblings.")
+  @Option(
+      names = "--denied-only",
+      description = "Of an incident, take only the denied actions and their siblings.")
   private boolean deniedOnly;
 
   @Option(
@@ -49,13 +53,18 @@ final class ApproveCommand extends ChangeCommand {
       return Main.GAP_OR_REFUSED;
     }
     String question =
-        shown.size() == 1 ? "Grant this patch to " + shown.get(0).principal() + "?" : "Grant these " + shown.size() + " patches?";
+        shown.size() == 1
+            ? "Grant this patch to " + shown.get(0).principal() + "?"
+            : "Grant these " + shown.size() + " patches?";
     if (!yes && !confirms(question)) {
       return declined();
     }
     int status = shown.size() == items.size() ? Main.DONE : Main.GAP_OR_REFUSED;
     for (Shown one : shown) {
-      status = Math.max(status, requestAndWait(stack, one.approval(), after -> wasTaken(after, one.approval())));
+      status =
+          Math.max(
+              status,
+              requestAndWait(stack, one.approval(), after -> wasTaken(after, one.approval())));
     }
     return status;
   }
@@ -63,7 +72,8 @@ final class ApproveCommand extends ChangeCommand {
   private Optional<Shown> show(TrackedFinding finding) {
     String patchHash = finding.patchHash();
     if (patchHash == null) {
-      return refused(finding.id() + " has no patch to approve. " + finding.decision().advice().why());
+      return refused(
+          finding.id() + " has no patch to approve. " + finding.decision().advice().why());
     }
     if (!finding.canApprove()) {
       return refused(
@@ -74,7 +84,10 @@ final class ApproveCommand extends ChangeCommand {
                   : "it is " + FindingText.status(finding.status(), finding.busy())));
     }
     out().print(FindingText.details(finding));
-    return Optional.of(new Shown(Command.approve(finding.id(), patchHash, finding.round()), finding.decision().principal()));
+    return Optional.of(
+        new Shown(
+            Command.approve(finding.id(), patchHash, finding.round()),
+            finding.decision().principal()));
   }
 
   private Optional<Shown> show(TrackedIncident tracked) {
@@ -95,7 +108,9 @@ final class ApproveCommand extends ChangeCommand {
     if (!deniedOnly && tracked.deniedOnly() != null) {
       boolean unscoped = requireNonNull(tracked.incident().patch()).scope() == null;
       return " whole, because "
-          + (unscoped ? "the scopes do not cover all of its patch" : "its patch does not fit the inline policy quota")
+          + (unscoped
+              ? "the scopes do not cover all of its patch"
+              : "its patch does not fit the inline policy quota")
           + ". Use --denied-only, or the lasting fix";
     }
     return (deniedOnly && tracked.whole() != null ? " with --denied-only" : "")

@@ -27,17 +27,21 @@ abstract class ChangeCommand extends StackCommand {
   }
 
   /** Sends one command for each item. One that is refused does not stop the others. */
-  final int requestEach(DeployedStack stack, List<StackItem> items, Function<String, Command> command) {
+  final int requestEach(
+      DeployedStack stack, List<StackItem> items, Function<String, Command> command) {
     int status = Main.DONE;
     for (StackItem item : items) {
-      status = Math.max(status, report(stack.send(command.apply(item.id())), items.size() > 1 ? item.id() + ": " : ""));
+      status =
+          Math.max(
+              status,
+              report(
+                  stack.send(command.apply(item.id())), items.size() > 1 ? item.id() + ": " : ""));
     }
     return status;
   }
 
   /** For a change that the writer makes: waits for it, and fails unless each item ends well. */
-  final int requestAndWait(
-      DeployedStack stack, Command command, Predicate<StackItem> endedWell) {
+  final int requestAndWait(DeployedStack stack, Command command, Predicate<StackItem> endedWell) {
     Outcome outcome = stack.send(command);
     int status = report(outcome, "");
     Instant deadline = Instant.now().plus(LONGEST_WAIT);

@@ -25,9 +25,13 @@ final class FindingText {
   /** The finding as {@code explain} prints it, and where it stands. */
   static String details(TrackedFinding finding) {
     var out = new StringBuilder(new TextReport(Terminal.wantsColor()).finding(finding.finding()));
-    out.append(row("Incident", finding.incidentId())).append(row("State", status(finding.status(), finding.busy())));
+    out.append(row("Incident", finding.incidentId()))
+        .append(row("State", status(finding.status(), finding.busy())));
     if (finding.state().isGranted()) {
-      out.append(finding.approvedBy().isEmpty() ? "" : row("Approved by", String.join(", ", finding.approvedBy())));
+      out.append(
+          finding.approvedBy().isEmpty()
+              ? ""
+              : row("Approved by", String.join(", ", finding.approvedBy())));
     } else if (finding.approvalsNeeded() > 1 || !finding.approvedBy().isEmpty()) {
       String people = String.join(", ", finding.approvedBy());
       String tally = finding.approvedBy().size() + " of " + finding.approvalsNeeded();
@@ -57,7 +61,9 @@ final class FindingText {
                     List.of(
                         grant.id(),
                         grant.policyName(),
-                        grant.actions().size() == 1 ? grant.actions().get(0) : grant.actions().size() + " actions",
+                        grant.actions().size() == 1
+                            ? grant.actions().get(0)
+                            : grant.actions().size() + " actions",
                         grant.principal())));
   }
 

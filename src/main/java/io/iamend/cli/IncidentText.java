@@ -23,7 +23,11 @@ final class IncidentText {
   /** Each incident's state and diagnosis, and what to do about it. */
   static String list(List<TrackedIncident> incidents) {
     return incidents.stream()
-        .map(one -> title(one) + FindingText.row("State", FindingText.status(one.status(), one.busy())) + commands(one))
+        .map(
+            one ->
+                title(one)
+                    + FindingText.row("State", FindingText.status(one.status(), one.busy()))
+                    + commands(one))
         .collect(Collectors.joining("\n"));
   }
 
@@ -34,7 +38,8 @@ final class IncidentText {
     out.append(FindingText.row("Principal", Objects.toString(incident.principal(), "unknown")));
     incident.notes().forEach(note -> out.append(FindingText.row("Warning", note)));
     Incident.Offer offer = incident.patch();
-    PolicyDocument patch = choice != null ? choice.patch() : offer == null ? null : offer.document();
+    PolicyDocument patch =
+        choice != null ? choice.patch() : offer == null ? null : offer.document();
     String label = "Permissions";
     for (ListedPermission one : incident.permissions()) {
       if (choice == null || choice.patch().actions().contains(one.action())) {
@@ -43,8 +48,16 @@ final class IncidentText {
       }
     }
     tracked.members().stream()
-        .filter(member -> choice != null && member.state() == State.REJECTED && tracked.state() != State.REJECTED)
-        .forEach(member -> out.append(FindingText.row("Warning", member.decision().action() + ": " + member.status().detail())));
+        .filter(
+            member ->
+                choice != null
+                    && member.state() == State.REJECTED
+                    && tracked.state() != State.REJECTED)
+        .forEach(
+            member ->
+                out.append(
+                    FindingText.row(
+                        "Warning", member.decision().action() + ": " + member.status().detail())));
     if (patch != null) {
       out.append("  Patch\n").append(block(Json.pretty(PolicyJson.write(patch))));
     }
@@ -55,7 +68,8 @@ final class IncidentText {
       out.append(FindingText.row("Lasting fix", fix.instructions())).append(block(fix.text()));
     }
     if (!tracked.writable() && !tracked.isEnded() && incident.unblockCommand() != null) {
-      out.append(FindingText.row("Unblock now", "Run this as an IAM administrator.")).append(block(incident.unblockCommand()));
+      out.append(FindingText.row("Unblock now", "Run this as an IAM administrator."))
+          .append(block(incident.unblockCommand()));
     }
     out.append(FindingText.row("Findings", String.join(" ", incident.findings())));
     out.append(FindingText.row("State", FindingText.status(tracked.status(), tracked.busy())));
@@ -70,15 +84,23 @@ final class IncidentText {
 
   private static String title(TrackedIncident tracked) {
     Incident incident = tracked.incident();
-    String kind = incident.diagnosis() == null ? incident.verdict().code() : incident.diagnosis().code();
+    String kind =
+        incident.diagnosis() == null ? incident.verdict().code() : incident.diagnosis().code();
     return "%s  %s  account %s\n  %s\n"
-        .formatted(tracked.id(), kind, Terminal.line(tracked.account()), Terminal.line(incident.summary()));
+        .formatted(
+            tracked.id(),
+            kind,
+            Terminal.line(tracked.account()),
+            Terminal.line(incident.summary()));
   }
 
   private static String commands(TrackedIncident tracked) {
     String next = "iamend show " + tracked.id();
     if (tracked.whole() != null) {
-      next = "iamend approve " + tracked.id() + (tracked.deniedOnly() == null ? "" : " [--denied-only]");
+      next =
+          "iamend approve "
+              + tracked.id()
+              + (tracked.deniedOnly() == null ? "" : " [--denied-only]");
     } else if (tracked.deniedOnly() != null) {
       next = "iamend approve " + tracked.id() + " --denied-only";
     }
@@ -93,7 +115,9 @@ final class IncidentText {
     if (one.denied()) {
       marks.add("denied");
     }
-    return one.action() + (marks.isEmpty() ? "" : " (" + String.join(", ", marks) + ")") + (one.why().isEmpty() ? "" : ": " + one.why());
+    return one.action()
+        + (marks.isEmpty() ? "" : " (" + String.join(", ", marks) + ")")
+        + (one.why().isEmpty() ? "" : ": " + one.why());
   }
 
   private static String block(String text) {

@@ -31,6 +31,6 @@ final class MuteCommand extends ChangeCommand {
   @Override
   int run(DeployedStack stack) {
     Instant end = EndDate.parse(until, Instant.now());
- return requestEach(stack, items(stack, ids), id -> mute(id, end));
+    return requestEach(stack, items(stack, ids), id -> mute(id, end));
   }
 }

@@ -14,7 +14,8 @@ import picocli.CommandLine.Parameters;
 
 @CommandLine.Command(
     name = "revert",
-    description = "Removes the grants of incidents or findings, a principal's grants, or all that iamend has made.")
+    description =
+        "Removes the grants of incidents or findings, a principal's grants, or all that iamend has made.")
 final class RevertCommand extends ChangeCommand {
   @Parameters(paramLabel = "ID", arity = "0..*", description = "An incident's or a finding's id.")
   private List<String> ids = new ArrayList<>();
@@ -48,7 +49,9 @@ final class RevertCommand extends ChangeCommand {
   int run(DeployedStack stack) {
     List<StackItem> items = items(stack, ids);
     List<LiveGrant> grants =
-        LiveGrant.all(stack.store(), this::warn).stream().filter(grant -> isChosen(grant, items)).toList();
+        LiveGrant.all(stack.store(), this::warn).stream()
+            .filter(grant -> isChosen(grant, items))
+            .toList();
     // With nothing to show, the stack still answers: it knows best what is under way.
     out().print(grants.isEmpty() ? "" : FindingText.grants(grants));
     if (!yes && !confirms(question(grants.size()))) {
@@ -63,9 +66,13 @@ final class RevertCommand extends ChangeCommand {
 
   private boolean isChosen(LiveGrant grant, List<StackItem> items) {
     if (principal != null) {
-      return PrincipalArn.of(grant.principal()).uniqueName().equals(PrincipalArn.of(principal).uniqueName());
+      return PrincipalArn.of(grant.principal())
+          .uniqueName()
+          .equals(PrincipalArn.of(principal).uniqueName());
     }
-    return all || items.stream().anyMatch(item -> item.id().equals(grant.id()) || item.subjects().contains(grant.id()));
+    return all
+        || items.stream()
+            .anyMatch(item -> item.id().equals(grant.id()) || item.subjects().contains(grant.id()));
   }
 
   private static String question(int grants) {
@@ -80,6 +87,8 @@ final class RevertCommand extends ChangeCommand {
     if (principal != null) {
       return List.of(Command.revertPrincipal(PrincipalArn.of(principal)));
     }
-    return all ? List.of(Command.revertAll()) : items.stream().map(item -> Command.revert(item.id())).toList();
+    return all
+        ? List.of(Command.revertAll())
+        : items.stream().map(item -> Command.revert(item.id())).toList();
   }
 }

@@ -18,7 +18,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import software.amazon.awssdk.core.exception.SdkException;
 
-@Command(name = "show", description = "Shows incidents or findings, each with its patch, lasting fix and history.")
+@Command(
+    name = "show",
+    description = "Shows incidents or findings, each with its patch, lasting fix and history.")
 final class ShowCommand extends StackCommand {
   @Parameters(paramLabel = "ID", arity = "1..*", description = "An incident's or a finding's id.")
   private List<String> ids = new ArrayList<>();
@@ -40,7 +42,9 @@ final class ShowCommand extends StackCommand {
       var document = Json.object();
       ArrayNode incidents = document.putArray("incidents");
       ArrayNode findings = document.putArray("findings");
-      items.forEach(item -> (item instanceof StackItem.OfIncident ? incidents : findings).add(json(stack, item)));
+      items.forEach(
+          item ->
+              (item instanceof StackItem.OfIncident ? incidents : findings).add(json(stack, item)));
       out().println(Json.pretty(document));
     }
     return Main.DONE;
@@ -74,18 +78,27 @@ final class ShowCommand extends StackCommand {
 
   private Delivered delivered(DeployedStack stack, StackItem item) {
     var deliveries = new Deliveries(stack.store());
-    String incidentId = item instanceof StackItem.OfFinding one ? one.finding().incidentId() : item.id();
+    String incidentId =
+        item instanceof StackItem.OfFinding one ? one.finding().incidentId() : item.id();
     List<String> subjects = Stream.of(incidentId, item.id()).distinct().toList();
     try {
       return new Delivered(
-          subjects.stream().flatMap(id -> deliveries.pullRequestOf(id).stream()).findFirst().orElse(null),
-          subjects.stream().flatMap(id -> deliveries.failuresOf(id).stream()).map(DeliveryFailure::describe).distinct().toList());
+          subjects.stream()
+              .flatMap(id -> deliveries.pullRequestOf(id).stream())
+              .findFirst()
+              .orElse(null),
+          subjects.stream()
+              .flatMap(id -> deliveries.failuresOf(id).stream())
+              .map(DeliveryFailure::describe)
+              .distinct()
+              .toList());
     } catch (SdkException e) {
       // Credentials that were set up for an earlier release cannot read the outbox.
       if (!AwsErrors.isDenial(e)) {
         throw e;
       }
-      printWarning("you may not read the OutboxTable, so pull requests and failed deliveries are left out");
+      printWarning(
+          "you may not read the OutboxTable, so pull requests and failed deliveries are left out");
       return new Delivered(null, List.of());
     }
   }

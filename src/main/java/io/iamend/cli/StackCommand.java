@@ -45,10 +45,15 @@ abstract class StackCommand extends AwsCommand {
 
   /** Also takes the name of a grant's inline policy, which is what people find in IAM. */
   final StackItem item(DeployedStack stack, String given) {
-    String id = given.startsWith(NamedPolicy.GRANT_PREFIX) ? given.substring(NamedPolicy.GRANT_PREFIX.length()) : given;
+    String id =
+        given.startsWith(NamedPolicy.GRANT_PREFIX)
+            ? given.substring(NamedPolicy.GRANT_PREFIX.length())
+            : given;
     if (!id.startsWith(Incident.ID_PREFIX)) {
       TrackedFinding finding = stack.finding(id);
-      return finding.isIncidentGrant() ? item(stack, finding.incidentId()) : new StackItem.OfFinding(finding);
+      return finding.isIncidentGrant()
+          ? item(stack, finding.incidentId())
+          : new StackItem.OfFinding(finding);
     }
     return incidents(stack)
         .find(id)
@@ -56,7 +61,8 @@ abstract class StackCommand extends AwsCommand {
         .orElseThrow(
             () ->
                 new InputException(
-                    "the stack \"%s\" has no incident \"%s\"; `iamend incidents` lists the ids".formatted(stack.name(), id)));
+                    "the stack \"%s\" has no incident \"%s\"; `iamend incidents` lists the ids"
+                        .formatted(stack.name(), id)));
   }
 
   final TrackedIncidents incidents(DeployedStack stack) {

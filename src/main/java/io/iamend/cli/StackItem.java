@@ -123,7 +123,9 @@ sealed interface StackItem {
 
     @Override
     public List<String> subjects() {
-      return Stream.concat(incident.grants().stream(), incident.members().stream()).map(TrackedFinding::id).toList();
+      return Stream.concat(incident.grants().stream(), incident.members().stream())
+          .map(TrackedFinding::id)
+          .toList();
     }
   }
 }

@@ -21,6 +21,7 @@ final class ApprovalCommand {
   private final Ledger ledger;
   private final PrincipalReads reads;
   private final Recheck recheck;
+  private final Recomputation recomputation;
 
   ApprovalCommand(Ports ports, Approver person, Identity identity) {
     this.ports = ports;
@@ -29,6 +30,7 @@ final class ApprovalCommand {
     this.ledger = new Ledger(ports);
     this.reads = new PrincipalReads(ports.directory());
     this.recheck = new Recheck(ports, reads);
+    this.recomputation = new Recomputation(ports);
   }
 
   Outcome approve(Command command) {
@@ -105,7 +107,7 @@ final class ApprovalCommand {
 
   private @Nullable CheckedDecision recompute(
       String id, IncidentRecord.Offer offer, CheckedDecision sample) {
-    return recheck
+    return recomputation
         .incidentPatches(id, offer.findings(), reads.of(sample), ports.configuration().get())
         .stream()
         .filter(patch -> patch.patch().hash().equals(offer.patchHash()))

@@ -174,8 +174,8 @@ final class Case {
       round++;
       approvals.clear();
       // A closed case says what has changed when it reopens.
- boolean waiting = Lifecycle.WAITING.contains(state());
- if (recreated && waiting) {
+      boolean waiting = Lifecycle.WAITING.contains(state());
+      if (recreated && waiting) {
         note(kind, "principal-recreated", "The principal was deleted and re-created.", now);
       } else if (waiting) {
         note(kind, "scope-changed", "The scope that covers this patch has changed.", now);

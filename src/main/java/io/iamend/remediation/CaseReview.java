@@ -29,6 +29,7 @@ final class CaseReview {
   private final Consumer<String> affected;
   private final Ledger ledger;
   private final Recheck recheck;
+  private final Recomputation recomputation;
 
   /** The ids of the cases that the writer should look at next go to {@code affected}. */
   CaseReview(
@@ -39,6 +40,7 @@ final class CaseReview {
     this.affected = affected;
     this.ledger = new Ledger(ports);
     this.recheck = new Recheck(ports, reads);
+    this.recomputation = new Recomputation(ports);
   }
 
   /** Returns a permit and leaves the case unsaved, or else saves it. */
@@ -170,7 +172,7 @@ final class CaseReview {
       return Optional.empty();
     }
     CheckedDecision next =
-        recheck.decideAgain(old, reads.of(old.checked()), configuration).stream()
+        recomputation.decideAgain(old, reads.of(old.checked()), configuration).stream()
             .filter(one -> one.decision().patch() != null)
             .filter(one -> Objects.equals(one.decision().principal(), old.decision().principal()))
             .findFirst()
@@ -213,10 +215,10 @@ final class CaseReview {
         return;
       }
       Configuration configuration = ports.configuration().get();
-      CheckedDecision today = recheck.recompute(open, iam, configuration);
+      CheckedDecision today = recomputation.recompute(open, iam, configuration);
       if (today == null
           && !open.isNew()
-          && recheck.decideAgain(open, iam, configuration).stream()
+          && recomputation.decideAgain(open, iam, configuration).stream()
               .allMatch(LateDenials::isAllowedNow)) {
         retire(
             open,

@@ -4,14 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.iamend.config.Approver;
 import io.iamend.config.Configuration;
-import io.iamend.policy.IamRecord;
 import io.iamend.remediation.Transition.Kind;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Authorises every write of a grant: for a finding or an incident, at the first attempt or after a
@@ -71,26 +69,6 @@ final class GrantAuthorizer {
     String scope = requireNonNull(open.decision().scope());
     return new Permit(
         automatic ? Grant.automatic(scope) : Grant.approved(open.approvals()), conditions);
-  }
-
-  /** Why no approval could get a patch written, if none could. It is for display only. */
-  static Optional<Status> obstacle(CheckedDecision patch, @Nullable IamRecord iam, Ports ports) {
-    Instant now = ports.now();
-    var facts =
-        new GrantRule.Facts(
-            new Case(patch, now),
-            new Recheck.Current(patch, iam, null, List.of()),
-            ports.fence(),
-            new Holds(patch.decision(), null, now),
-            Pause.of(null),
-            Budget.of(null, 0, now));
-    for (GrantRule rule : GrantRule.BEYOND_APPROVAL) {
-      Optional<Status> unmet = rule.check(facts);
-      if (unmet.isPresent()) {
-        return unmet;
-      }
-    }
-    return Optional.empty();
   }
 
   private void voidLapsedApprovals(Case open, Holds holds, Configuration configuration) {

@@ -33,13 +33,13 @@ final class GrantMonitor {
   private final Ports ports;
   private final PrincipalReads reads;
   private final IncidentKeeper incidents;
-  private final Recheck recheck;
+  private final Recomputation recomputation;
 
   GrantMonitor(Ports ports, PrincipalReads reads, IncidentKeeper incidents) {
     this.ports = ports;
     this.reads = reads;
     this.incidents = incidents;
-    this.recheck = new Recheck(ports, reads);
+    this.recomputation = new Recomputation(ports);
   }
 
   /** Updates the case, and says why the grant should be removed if it should. */
@@ -96,12 +96,12 @@ final class GrantMonitor {
   /** Decides the grant again. One that would no longer be made is announced, and left in place. */
   private boolean isJustified(Case granted, IamRecord iam, Configuration configuration) {
     if (granted.checked().carriedOver()) {
-      Optional.ofNullable(recheck.recompute(granted, iam, configuration))
+      Optional.ofNullable(recomputation.recompute(granted, iam, configuration))
           .ifPresent(today -> granted.recheck(today, ports.now()));
     }
     incidents.include(granted);
     List<Optional<String>> objections =
-        recheck.decideAgain(granted, iam, configuration).stream()
+        recomputation.decideAgain(granted, iam, configuration).stream()
             .map(today -> objection(granted, today, iam, configuration))
             .toList();
     if (objections.contains(Optional.<String>empty())) {

@@ -29,13 +29,13 @@ final class IncidentKeeper {
 
   private final Ports ports;
   private final PrincipalReads reads;
-  private final Recheck recheck;
+  private final Recomputation recomputation;
   private final Set<String> touched = new LinkedHashSet<>();
 
   IncidentKeeper(Ports ports, PrincipalReads reads) {
     this.ports = ports;
     this.reads = reads;
-    this.recheck = new Recheck(ports, reads);
+    this.recomputation = new Recomputation(ports);
   }
 
   /** Makes a finding part of its incident, if it is not, or is about to be announced. */
@@ -142,7 +142,7 @@ final class IncidentKeeper {
     Incident incident =
         iam == null && before != null && before.principalId() != null
             ? null
-            : recheck.incident(id, members, iam, configuration).orElse(null);
+            : recomputation.incident(id, members, iam, configuration).orElse(null);
     if (incident == null && before != null) {
       return Optional.ofNullable(unsaved).map(one -> before.with(one.id()));
     }
@@ -152,13 +152,13 @@ final class IncidentKeeper {
       List<Finding> findings = members.stream().map(one -> one.view().finding()).toList();
       incident = Incidents.of(findings, Evidence.NONE, configuration).get(0);
     } else {
-      for (CheckedDecision patch : Recheck.patchesOf(incident, members, iam, configuration)) {
+      for (CheckedDecision patch : Recomputation.patchesOf(incident, members, iam, configuration)) {
         offers.add(
             new IncidentRecord.Offer(
                 patch.patch().hash(),
                 patch.findings(),
                 patch.terms(),
-                GrantAuthorizer.obstacle(patch, iam, ports).orElse(null)));
+                obstacle(patch, iam).orElse(null)));
       }
     }
     String principalId = iam == null ? null : iam.uniqueId();
@@ -188,6 +188,26 @@ final class IncidentKeeper {
             Approvers.eligible(configuration, incident.principal()),
             iam != null && ports.fence().obstacle(iam).isEmpty(),
             before == null ? 0 : before.revision()));
+  }
+
+  /** Why no approval could get a patch written, if none could. It is for display only. */
+  private Optional<Status> obstacle(CheckedDecision patch, @Nullable IamRecord iam) {
+    Instant now = ports.now();
+    var facts =
+        new GrantRule.Facts(
+            new Case(patch, now),
+            new Recheck.Current(patch, iam, null, List.of()),
+            ports.fence(),
+            new Holds(patch.decision(), null, now),
+            Pause.of(null),
+            Budget.of(null, 0, now));
+    for (GrantRule rule : GrantRule.BEYOND_APPROVAL) {
+      Optional<Status> unmet = rule.check(facts);
+      if (unmet.isPresent()) {
+        return unmet;
+      }
+    }
+    return Optional.empty();
   }
 
   private @Nullable IamRecord readable(CheckedDecision sample) {

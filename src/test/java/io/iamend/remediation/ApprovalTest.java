@@ -107,7 +107,8 @@ class ApprovalTest {
 
     assertThat(world.command(ON_CALL, world.approval(id))).isEqualTo("partly-approved");
     assertThat(world.get(id).status().detail()).contains("must come from security");
-    assertThat(world.command(new Identity.Slack("U0SEC0000"), world.approval(id))).isEqualTo("approved");
+    assertThat(world.command(new Identity.Slack("U0SEC0000"), world.approval(id)))
+        .isEqualTo("approved");
     assertThat(world.iam.grantsOf(TWICE)).hasSize(1);
   }
 

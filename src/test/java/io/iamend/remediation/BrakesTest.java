@@ -113,14 +113,21 @@ class BrakesTest {
     world.sweepAfter(Duration.ofMinutes(10));
 
     assertThat(List.of(world.get(second), world.get(third)))
-        .extracting(finding -> finding.status().code() + " " + finding.status().detail().contains("of 2"))
+        .extracting(
+            finding -> finding.status().code() + " " + finding.status().detail().contains("of 2"))
         .containsExactlyInAnyOrder("automatic false", "budget-spent true");
   }
 
   @Test
   void aRequiredBoundaryCanBeAListOfPatterns() {
     String policies = "arn:aws:iam::" + ACCOUNT + ":policy/";
-    var fence = new Fence(ACCOUNT, Set.of(), false, List.of("*"), policies + "a,b, arn:aws:iam::*:policy/iamend-boundaries/*");
+    var fence =
+        new Fence(
+            ACCOUNT,
+            Set.of(),
+            false,
+            List.of("*"),
+            policies + "a,b, arn:aws:iam::*:policy/iamend-boundaries/*");
 
     assertThat(List.of("a,b", "iamend-boundaries/prod", "a", "other/prod"))
         .filteredOn(name -> fence.acceptsBoundary(policies + name))

@@ -46,7 +46,8 @@ class FaultInjectionTest {
     INCIDENT
   }
 
-  private static final String TWO_PEOPLE = IncidentTest.UPGRADED.replace("mode: approval", "mode: approval\n    approvals: 2");
+  private static final String TWO_PEOPLE =
+      IncidentTest.UPGRADED.replace("mode: approval", "mode: approval\n    approvals: 2");
 
   private final World world = new World();
 
@@ -102,7 +103,10 @@ class FaultInjectionTest {
 
     finish();
 
-    assertOutcome(subject, revert, "seed " + seed + ", " + world.findings.history().stream().map(Transition::code).toList());
+    assertOutcome(
+        subject,
+        revert,
+        "seed " + seed + ", " + world.findings.history().stream().map(Transition::code).toList());
   }
 
   @ParameterizedTest(name = "{0}, crash: {1}")
@@ -125,7 +129,8 @@ class FaultInjectionTest {
           // Between two effects, a crash leaves the same state wherever it falls. An outage can be
           // caught, so it is also tried before each effect and at the first read after one.
           boolean read = point.matches(".* (store\\.(get|list)|iam\\.read)");
-          boolean distinct = crash ? !read && point.startsWith("after") : !read || afterEffect.get();
+          boolean distinct =
+              crash ? !read && point.startsWith("after") : !read || afterEffect.get();
           afterEffect.set(!read);
           if (distinct && reached.getAndIncrement() == chosen) {
             fail(crash);
@@ -269,9 +274,15 @@ class FaultInjectionTest {
     TrackedIncident incident = world.incidents.find(id).orElseThrow();
     assertThat(world.iam.grantsOf(MASTERS)).as(run).hasSize(reverted ? 0 : 1);
     assertThat(incident.busy()).as(run).isFalse();
-    assertThat(incident.members()).as(run).hasSize(DENIED.size()).allMatch(one -> one.state().isGranted() != reverted);
+    assertThat(incident.members())
+        .as(run)
+        .hasSize(DENIED.size())
+        .allMatch(one -> one.state().isGranted() != reverted);
     assertThat(incident.grants()).as(run).hasSize(1);
-    assertThat(world.findings.history()).as(run).filteredOn(t -> t.kind() == GRANTING).hasSizeLessThan(2);
+    assertThat(world.findings.history())
+        .as(run)
+        .filteredOn(t -> t.kind() == GRANTING)
+        .hasSizeLessThan(2);
     for (TrackedFinding member : incident.members()) {
       assertThat(world.mail.changes).as(run).anyMatch(t -> t.subject().equals(member.id()));
     }

@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A control plane that an upgrade has left on an old release's policy. */
 class IncidentTest {
   static final PrincipalArn MASTERS = World.role("masters.prod.example.com");
-  static final List<String> DENIED = List.of("ec2:DescribeInstanceTypes", "kms:GenerateRandom", "ec2:DescribeRegions");
+  static final List<String> DENIED =
+      List.of("ec2:DescribeInstanceTypes", "kms:GenerateRandom", "ec2:DescribeRegions");
   static final String UPGRADED =
       """
       version: 1
@@ -57,7 +58,10 @@ class IncidentTest {
   static void prepare(World world) {
     List<Statement> old = new ArrayList<>();
     for (Statement one : CURRENT.statements()) {
-      List<String> kept = one.actions().stream().filter(action -> !DENIED.contains(action) && !action.equals(NEVER_DENIED)).toList();
+      List<String> kept =
+          one.actions().stream()
+              .filter(action -> !DENIED.contains(action) && !action.equals(NEVER_DENIED))
+              .toList();
       if (!kept.isEmpty()) {
         old.add(Statement.allow(kept, one.resources(), one.conditions()));
       }
@@ -81,7 +85,9 @@ class IncidentTest {
     world.triage(inFlight);
     world.drain();
 
-    assertThat(world.iam.grantsOf(MASTERS)).extracting(NamedPolicy::document).containsExactly(whole.patch());
+    assertThat(world.iam.grantsOf(MASTERS))
+        .extracting(NamedPolicy::document)
+        .containsExactly(whole.patch());
     assertThat(granted()).containsAll(DENIED).contains(NEVER_DENIED);
     assertThat(memberStatuses()).hasSize(3).containsOnly("applied/incident-grant");
     assertThat(incident().approvedBy()).containsExactly("lead");
@@ -106,7 +112,9 @@ class IncidentTest {
 
     assertThat(world.command(LEAD, read.deniedOnly().command())).isEqualTo("approved");
 
-    assertThat(world.iam.grantsOf(MASTERS)).extracting(NamedPolicy::document).containsExactly(read.deniedOnly().patch());
+    assertThat(world.iam.grantsOf(MASTERS))
+        .extracting(NamedPolicy::document)
+        .containsExactly(read.deniedOnly().patch());
     assertThat(granted()).doesNotContain(DENIED.get(1), NEVER_DENIED);
     assertThat(world.status(later)).isEqualTo("awaiting-approval/needs-approval");
     assertThat(incident().state()).isEqualTo(State.AWAITING_APPROVAL);
@@ -121,14 +129,18 @@ class IncidentTest {
     deny(1);
 
     assertThat(incident().nextApprovers()).containsExactly("on-call");
-    assertThat(world.command(LEAD_IN_SLACK, incident().deniedOnly().command())).isEqualTo("already-approved");
+    assertThat(world.command(LEAD_IN_SLACK, incident().deniedOnly().command()))
+        .isEqualTo("already-approved");
     assertThat(world.command(ON_CALL, incident().deniedOnly().command())).isEqualTo("approved");
-    assertThat(world.iam.grantsOf(MASTERS)).extracting(NamedPolicy::document).containsExactly(first.patch());
+    assertThat(world.iam.grantsOf(MASTERS))
+        .extracting(NamedPolicy::document)
+        .containsExactly(first.patch());
   }
 
   @Test
   void theStrictestScopeOfTheWholeGapGovernsIt() {
-    String strict = "scopes:\n  - {name: strict, principals: [\"*\"], actions: [\"%s\"], mode: approval, approvals: 2, lifetime: 1d}\n";
+    String strict =
+        "scopes:\n  - {name: strict, principals: [\"*\"], actions: [\"%s\"], mode: approval, approvals: 2, lifetime: 1d}\n";
     world.configure(UPGRADED.replace("scopes:\n", strict.formatted(NEVER_DENIED)));
     deny(0);
 
@@ -146,7 +158,8 @@ class IncidentTest {
     String hash = incident().incident().patch().document().hash();
 
     assertThat(incident().whole()).isNull();
-    assertThat(world.command(LEAD, Command.approve(incident().id(), hash, incident().round()))).isEqualTo("no-scope");
+    assertThat(world.command(LEAD, Command.approve(incident().id(), hash, incident().round())))
+        .isEqualTo("no-scope");
     assertThat(world.command(LEAD, incident().deniedOnly().command())).isEqualTo("approved");
   }
 
@@ -191,8 +204,10 @@ class IncidentTest {
   void aHashThatWasNeverOfferedIsRefused() {
     deny(0);
 
-    assertThat(world.command(LEAD, Command.approve(incident().id(), allow("iam:*").hash(), 0))).isEqualTo("patch-changed");
-    assertThat(world.command(LEAD, Command.approve("inc-000000000000", "", 0))).isEqualTo("not-found");
+    assertThat(world.command(LEAD, Command.approve(incident().id(), allow("iam:*").hash(), 0)))
+        .isEqualTo("patch-changed");
+    assertThat(world.command(LEAD, Command.approve("inc-000000000000", "", 0)))
+        .isEqualTo("not-found");
   }
 
   @ParameterizedTest
@@ -301,14 +316,20 @@ class IncidentTest {
   }
 
   private List<String> granted() {
-    return world.iam.grantsOf(MASTERS).stream().flatMap(policy -> policy.document().actions().stream()).toList();
+    return world.iam.grantsOf(MASTERS).stream()
+        .flatMap(policy -> policy.document().actions().stream())
+        .toList();
   }
 
   private static PolicyDocument printedPolicy() {
     String command =
-        "policy kops/control-plane --release 1.34.3 --cluster prod.example.com --state-store s3://state --dns-zone Z0123456789ABCDEF --region us-east-1 --account " + ACCOUNT;
+        "policy kops/control-plane --release 1.34.3 --cluster prod.example.com --state-store s3://state --dns-zone Z0123456789ABCDEF --region us-east-1 --account "
+            + ACCOUNT;
     List<Statement> statements = new ArrayList<>();
-    Cli.run(command.split(" ")).json().path("policies").forEach(policy -> statements.addAll(PolicyJson.read(policy).statements()));
+    Cli.run(command.split(" "))
+        .json()
+        .path("policies")
+        .forEach(policy -> statements.addAll(PolicyJson.read(policy).statements()));
     return new PolicyDocument(statements);
   }
 }

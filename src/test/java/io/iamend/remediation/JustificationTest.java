@@ -21,33 +21,48 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A live grant is decided again when the configuration or the principal's policies change. */
 class JustificationTest {
   private static final Duration SWEEP = Duration.ofMinutes(10);
-  private static final String WITH_LIFETIME = YAML.replace("mode: auto", "mode: auto\n    lifetime: 7d");
+  private static final String WITH_LIFETIME =
+      YAML.replace("mode: auto", "mode: auto\n    lifetime: 7d");
 
   private final World world = new World();
 
   @ParameterizedTest
-  @ValueSource(strings = {"out of scope", "approval needed", "another profile", "limited by the operator"})
+  @ValueSource(
+      strings = {"out of scope", "approval needed", "another profile", "limited by the operator"})
   void aGrantThatWouldNoLongerBeMadeIsAnnouncedOnceAndStays(String change) {
     String id = world.deny(AUTO, READ);
     switch (change) {
       case "out of scope" -> world.configure(YAML.replace("nodes.auto.*", "nodes.other.*"));
       case "approval needed" -> world.configure(YAML.replace("mode: auto", "mode: approval"));
       case "another profile" -> world.configure(YAML.replace("kops/node", "kops/bastion"));
-      default -> world.iam.set(AUTO, "own", new PolicyDocument(List.of(Statement.allow(List.of(READ), List.of("arn:aws:ec2:*:*:instance/i-1"), List.of()))));
+      default ->
+          world.iam.set(
+              AUTO,
+              "own",
+              new PolicyDocument(
+                  List.of(
+                      Statement.allow(
+                          List.of(READ), List.of("arn:aws:ec2:*:*:instance/i-1"), List.of()))));
     }
 
     world.sweepAfter(SWEEP);
     world.sweepAfter(SWEEP);
 
     assertThat(world.status(id)).isEqualTo("applied/no-longer-justified");
-    assertThat(world.mail.changes).extracting(Transition::code).containsExactly("automatic", "no-longer-justified");
+    assertThat(world.mail.changes)
+        .extracting(Transition::code)
+        .containsExactly("automatic", "no-longer-justified");
     assertThat(world.get(id).status().detail()).contains("iamend revert " + id);
     assertThat(world.iam.grantsOf(AUTO)).hasSize(1);
   }
 
   @Test
   void aReleaseThatDroppedThePermissionIsAnnounced() {
-    String yaml = YAML.replace("ec2:*", "s3:*").replace("release: 1.34.3", "release: 1.8.0-beta.1, features: [kube-router], stateStore: \"s3://state\"");
+    String yaml =
+        YAML.replace("ec2:*", "s3:*")
+            .replace(
+                "release: 1.34.3",
+                "release: 1.8.0-beta.1, features: [kube-router], stateStore: \"s3://state\"");
     world.configure(yaml);
     String key = "arn:aws:s3:::state/asked.example.com/pki/private/kube-router/keyset.yaml";
     String id = world.triage(world.denial(ASKED, "s3:GetObject", key));
@@ -67,7 +82,10 @@ class JustificationTest {
     world.sweepAfter(Duration.ofHours(1));
     world.sweepAfter(Duration.ofDays(30));
 
-    world.configure(YAML.replace("mode: approval\n  - name: twice", "mode: approval\n    approvals: 2\n  - name: twice"));
+    world.configure(
+        YAML.replace(
+            "mode: approval\n  - name: twice",
+            "mode: approval\n    approvals: 2\n  - name: twice"));
     world.sweepAfter(SWEEP);
     assertThat(world.status(id)).isEqualTo("verified/no-longer-justified");
 
@@ -115,7 +133,9 @@ class JustificationTest {
     }
 
     assertThat(world.get(id).expiresAt()).isNull();
-    assertThat(world.findings.history(id)).filteredOn(t -> t.code().equals("expiry-changed")).hasSize(2);
+    assertThat(world.findings.history(id))
+        .filteredOn(t -> t.code().equals("expiry-changed"))
+        .hasSize(2);
   }
 
   @Test
@@ -134,6 +154,7 @@ class JustificationTest {
               assertThat(grant.actions()).containsExactly(READ);
               assertThat(grant.principal()).isEqualTo(TWICE.toString());
             });
-    assertThat(world.findings.history(id)).allMatch(t -> READ.equals(t.action()) && TWICE.toString().equals(t.principal()));
+    assertThat(world.findings.history(id))
+        .allMatch(t -> READ.equals(t.action()) && TWICE.toString().equals(t.principal()));
   }
 }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class LeasesTest {
   @Test
   void aFunctionIsDeadBeforeItsLeaseEnds() throws IOException {
-    assertThat(Writer.LEASE).isGreaterThan(timeoutOf("WriterFunction"));
+    assertThat(PolicyWriter.LEASE).isGreaterThan(timeoutOf("WriterFunction"));
     assertThat(Notifier.LEASE).isGreaterThan(timeoutOf("NotifierFunction"));
   }
 

@@ -35,7 +35,12 @@ class LifecycleTest {
   void theDocsListEveryStateAndEveryCodeAndNoOther() throws IOException {
     String page = Files.readString(Path.of("docs/approvals.md"));
     List<String[]> rows =
-        page.substring(page.indexOf("| State | Codes |")).lines().skip(2).takeWhile(line -> line.startsWith("|")).map(line -> line.split("\\|", -1)).toList();
+        page.substring(page.indexOf("| State | Codes |"))
+            .lines()
+            .skip(2)
+            .takeWhile(line -> line.startsWith("|"))
+            .map(line -> line.split("\\|", -1))
+            .toList();
 
     assertThat(codesIn(rows, 1)).isEqualTo(codesOf(State.values()));
     assertThat(codesIn(rows, 2)).isEqualTo(codesOf(StatusCode.values()));
@@ -52,13 +57,24 @@ class LifecycleTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"waiting", "applied", "rejected", "reverted", "retired", "suggestion", "unexpected"})
+  @ValueSource(
+      strings = {
+        "waiting",
+        "applied",
+        "rejected",
+        "reverted",
+        "retired",
+        "suggestion",
+        "unexpected"
+      })
   void everyButtonThatIsShownIsAcceptedAndSomeOtherIsNot(String situation) {
     List<Boolean> accepted = new ArrayList<>();
-    for (Command.Operation operation : List.of(Command.Operation.APPROVE, Command.Operation.REJECT, Command.Operation.REVERT)) {
+    for (Command.Operation operation :
+        List.of(Command.Operation.APPROVE, Command.Operation.REJECT, Command.Operation.REVERT)) {
       var each = new LifecycleTest();
       TrackedFinding finding = each.world.get(each.reach(situation));
-      var command = new Command(operation, finding.id(), finding.patchHash(), finding.round(), null);
+      var command =
+          new Command(operation, finding.id(), finding.patchHash(), finding.round(), null);
       boolean shown =
           switch (operation) {
             case APPROVE -> finding.canApprove();

@@ -23,7 +23,8 @@ class ReturningDenialTest {
   @ValueSource(strings = {"revert", "reject"})
   void aRebuiltRoleIsAnnouncedAndWaitsForAPerson(String operation) {
     String id = operation.equals("revert") ? world.deny(AUTO, READ) : world.triage(AUTO, READ);
-    world.command(LEAD, operation.equals("revert") ? Command.revertPrincipal(AUTO) : Command.reject(id));
+    world.command(
+        LEAD, operation.equals("revert") ? Command.revertPrincipal(AUTO) : Command.reject(id));
     world.sweepAfter(Duration.ofHours(2));
     world.deny(AUTO, READ);
     int told = world.mail.changes.size();
@@ -59,7 +60,9 @@ class ReturningDenialTest {
     world.deny(ASKED, UNEXPECTED);
 
     assertThat(world.status(id)).isEqualTo("open/denied-again");
-    assertThat(world.mail.changes).extracting(Transition::code).containsExactly("no-patch", end, "denied-again");
+    assertThat(world.mail.changes)
+        .extracting(Transition::code)
+        .containsExactly("no-patch", end, "denied-again");
     assertThat(world.incidents.open()).hasSize(1);
   }
 
@@ -69,7 +72,9 @@ class ReturningDenialTest {
     world.iam.create(ASKED);
     world.deny(ASKED, UNEXPECTED);
 
-    assertThat(world.mail.changes).extracting(Transition::code).containsExactly("no-patch", "principal-recreated");
+    assertThat(world.mail.changes)
+        .extracting(Transition::code)
+        .containsExactly("no-patch", "principal-recreated");
   }
 
   @ParameterizedTest
@@ -90,7 +95,9 @@ class ReturningDenialTest {
     world.now = world.now.plus(Duration.ofDays(30));
     world.deny(ASKED, action);
 
-    assertThat(world.mail.changes.subList(told, world.mail.changes.size())).extracting(Transition::code).containsExactly("denied-again");
+    assertThat(world.mail.changes.subList(told, world.mail.changes.size()))
+        .extracting(Transition::code)
+        .containsExactly("denied-again");
   }
 
   @ParameterizedTest(name = "retired first: {0}")
@@ -114,7 +121,9 @@ class ReturningDenialTest {
     assertThat(world.incidents.open()).isEmpty();
 
     world.now = world.now.plus(SWEEP);
-    assertThat(world.status(world.deny(AUTO, READ))).as("a denial after the fix").isEqualTo("open/no-patch");
+    assertThat(world.status(world.deny(AUTO, READ)))
+        .as("a denial after the fix")
+        .isEqualTo("open/no-patch");
     assertThat(world.mail.changes).extracting(Transition::subject).contains(other);
   }
 }

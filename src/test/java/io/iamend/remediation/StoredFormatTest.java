@@ -80,7 +80,9 @@ class StoredFormatTest {
     world.sweepAfter(Duration.ofMinutes(10));
 
     assertThat(world.command(ON_CALL, world.approval(id))).isEqualTo("approved");
-    assertThat(world.iam.grantsOf(TWICE)).singleElement().matches(p -> p.document().equals(allow(READ)));
+    assertThat(world.iam.grantsOf(TWICE))
+        .singleElement()
+        .matches(p -> p.document().equals(allow(READ)));
     world.sweepAfter(Duration.ofHours(1));
     assertThat(world.status(id)).isEqualTo("verified/verified");
     assertThat(world.status(idOf(AUTO))).isEqualTo("verified/verified");
@@ -93,13 +95,17 @@ class StoredFormatTest {
 
     assertThat(world.incidents.open())
         .extracting(incident -> incident.state().code())
-        .containsExactlyInAnyOrder("applied", "awaiting-approval", "open");
+        .containsExactlyInAnyOrder("applied", "awaiting-approval");
   }
 
   @Test
   void theirGrantsNameTheirApprovers() {
     var stored =
-        Json.object().put("automatic", false).put("authority", "approved by Lead (EU) (slack:U0LEAD000), on-call (" + ON_CALL.label() + ")");
+        Json.object()
+            .put("automatic", false)
+            .put(
+                "authority",
+                "approved by Lead (EU) (slack:U0LEAD000), on-call (" + ON_CALL.label() + ")");
 
     assertThat(Grant.read(stored).approvedBy()).containsExactly("Lead (EU)", "on-call");
   }

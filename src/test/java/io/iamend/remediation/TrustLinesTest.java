@@ -17,7 +17,9 @@ import org.junit.jupiter.api.Test;
 /** The lines that a change to the code must not cross. IAM holds the same lines at run time. */
 class TrustLinesTest {
   private static final JavaClasses SOURCE =
-      new ClassFileImporter().withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS).importPackages("io.iamend");
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("io.iamend");
 
   @Test
   void onlyTheWriterPutsOrDeletesAPolicy() {
@@ -26,6 +28,8 @@ class TrustLinesTest {
                 access ->
                     access.getTargetOwner().isAssignableTo(Grants.class)
                         && Set.of("put", "delete").contains(access.getName())))
+        .containsExactly("PolicyWriter");
+    assertThat(callersOf(access -> constructs(access, PolicyWriter.class)))
         .containsExactly("Writer");
   }
 
@@ -34,25 +38,36 @@ class TrustLinesTest {
     assertThat(
             callersOf(
                 access ->
-                    access.getTargetOwner().getName().equals("software.amazon.awssdk.services.iam.IamClient")
-                        && !access.getName().matches("(get|list|generate|simulate)[A-Z].*|builder|close")))
+                    access
+                            .getTargetOwner()
+                            .getName()
+                            .equals("software.amazon.awssdk.services.iam.IamClient")
+                        && !access
+                            .getName()
+                            .matches("(get|list|generate|simulate)[A-Z].*|builder|close")))
         .containsExactly("AccountIam");
   }
 
   /** Priming rehearses a write before the snapshot, against a stand-in for AWS. */
   @Test
   void onlyTheWritersFunctionMakesAWriter() {
-    assertThat(callersOf(access -> constructs(access, Writer.class))).containsExactlyInAnyOrder("WriterHandler", "Priming");
+    assertThat(callersOf(access -> constructs(access, Writer.class)))
+        .containsExactlyInAnyOrder("WriterHandler", "Priming");
   }
 
   @Test
   void onlyTheAuthorizerPermitsAWrite() {
-    assertThat(callersOf(access -> constructs(access, GrantAuthorizer.Permit.class))).containsExactly("GrantAuthorizer");
+    assertThat(callersOf(access -> constructs(access, GrantAuthorizer.Permit.class)))
+        .containsExactly("GrantAuthorizer");
   }
 
   @Test
   void onlyTheApprovalCommandRecordsAnApproval() {
-    assertThat(callersOf(access -> access.getTargetOwner().isEquivalentTo(Case.class) && access.getName().equals("approve")))
+    assertThat(
+            callersOf(
+                access ->
+                    access.getTargetOwner().isEquivalentTo(Case.class)
+                        && access.getName().equals("approve")))
         .containsExactly("ApprovalCommand");
   }
 
@@ -63,7 +78,15 @@ class TrustLinesTest {
         .should()
         .transitivelyDependOnClassesThat(
             belongToAnyOf(
-                Ledger.class, Case.class, Cases.class, CaseIndex.class, IncidentRecord.class, Holds.class, Pause.class, Budget.class, Grants.class))
+                Ledger.class,
+                Case.class,
+                Cases.class,
+                CaseIndex.class,
+                IncidentRecord.class,
+                Holds.class,
+                Pause.class,
+                Budget.class,
+                Grants.class))
         .check(SOURCE);
   }
 

@@ -99,7 +99,8 @@ final class World implements Telemetry {
   }
 
   void configure(String yaml) {
-    configuration = () -> PARSED.computeIfAbsent(yaml, key -> ConfigurationReader.parse(yaml, "test", CATALOG));
+    configuration =
+        () -> PARSED.computeIfAbsent(yaml, key -> ConfigurationReader.parse(yaml, "test", CATALOG));
   }
 
   /** As a newer catalog might, makes READ's patch bring OTHER_READ with it. */
