@@ -49,7 +49,7 @@ final class RevertCommand extends ChangeCommand {
   int run(DeployedStack stack) {
     List<StackItem> items = items(stack, ids);
     List<LiveGrant> grants =
-        LiveGrant.all(stack.store(), this::warn).stream()
+        LiveGrant.all(store(stack), this::warn).stream()
             .filter(grant -> isChosen(grant, items))
             .toList();
     // With nothing to show, the stack still answers: it knows best what is under way.

@@ -77,7 +77,7 @@ final class ShowCommand extends StackCommand {
   }
 
   private Delivered delivered(DeployedStack stack, StackItem item) {
-    var deliveries = new Deliveries(stack.store());
+    var deliveries = new Deliveries(store(stack));
     String incidentId =
         item instanceof StackItem.OfFinding one ? one.finding().incidentId() : item.id();
     List<String> subjects = Stream.of(incidentId, item.id()).distinct().toList();

@@ -1,7 +1,9 @@
 package io.iamend.cli;
 
 import io.iamend.aws.AwsClients;
+import io.iamend.aws.DynamoStore;
 import io.iamend.policy.NamedPolicy;
+import io.iamend.remediation.Store;
 import io.iamend.remediation.TrackedFinding;
 import io.iamend.remediation.TrackedIncidents;
 import io.iamend.report.Terminal;
@@ -11,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Option;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** A command for a deployed stack. */
 abstract class StackCommand extends AwsCommand {
@@ -66,7 +69,15 @@ abstract class StackCommand extends AwsCommand {
   }
 
   final TrackedIncidents incidents(DeployedStack stack) {
-    return new TrackedIncidents(stack.store(), this::warn);
+    return new TrackedIncidents(store(stack), this::warn);
+  }
+
+  static Store store(DeployedStack stack) {
+    return new DynamoStore(
+        stack.clients().build(DynamoDbClient.builder()),
+        stack.output("FindingsTable"),
+        stack.output("LedgerTable"),
+        stack.output("OutboxTable"));
   }
 
   final void warn(InputException damage) {
