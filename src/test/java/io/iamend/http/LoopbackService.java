@@ -35,6 +35,11 @@ public abstract class LoopbackService implements AutoCloseable {
     }
   }
 
+  static {
+    // Without it, each answer waits some 40 ms for a delayed acknowledgement.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+  }
+
   private final HttpServer server;
   private final List<Request> requests = new CopyOnWriteArrayList<>();
   private volatile Function<Request, Response> interceptor = request -> null;

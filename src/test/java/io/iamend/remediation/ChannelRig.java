@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.iamend.aws.IncidentTopicChannel;
 import io.iamend.aws.SnsChannel;
 import io.iamend.catalog.BundledCatalog;
+import io.iamend.catalog.Catalog;
 import io.iamend.config.Configuration;
 import io.iamend.config.ConfigurationReader;
 import io.iamend.github.FakeGitHub;
@@ -22,6 +23,8 @@ import io.iamend.testing.Cli;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import software.amazon.awssdk.services.sns.SnsClient;
 import software.amazon.awssdk.services.sns.model.PublishRequest;
 import software.amazon.awssdk.services.sns.model.PublishResponse;
@@ -57,6 +60,9 @@ final class ChannelRig implements AutoCloseable {
       alerts: {slackSecurityChannel: C0SECURITY}
       github: {apiUrl: "%s"}
       """;
+
+  private static final Catalog CATALOG = BundledCatalog.load();
+  private static final Map<String, PolicyDocument> POLICIES = new ConcurrentHashMap<>();
 
   final World world = new World();
   final FakeSlack slack = new FakeSlack();
@@ -95,12 +101,16 @@ final class ChannelRig implements AutoCloseable {
   }
 
   void configure(String yaml) {
-    Configuration parsed = ConfigurationReader.parse(yaml, "test", BundledCatalog.load());
+    Configuration parsed = ConfigurationReader.parse(yaml, "test", CATALOG);
     world.configuration = () -> parsed;
   }
 
   /** The policy that a release of kops gives a control plane with one add-on. */
   static PolicyDocument controlPlanePolicy(String release, String cluster) {
+    return POLICIES.computeIfAbsent(release + cluster, absent -> print(release, cluster));
+  }
+
+  private static PolicyDocument print(String release, String cluster) {
     String command =
         "policy kops/control-plane --account 111122223333 --state-store s3://state --release %s"
             + " --cluster %s --dns-zone Z0EXAMPLE --feature aws-load-balancer-controller";
@@ -146,7 +156,17 @@ final class ChannelRig implements AutoCloseable {
   void sweepAfter(Duration wait) {
     world.now = world.now.plus(wait);
     new Sweep(world.ports()).run();
+    // A sweep's work arrives all at once, so the functions take it in batches.
+    assertThat(new Writer(world.ports(), world.iam).reconcileAll(takeAll(world.writerQueue)))
+        .isEmpty();
+    new Notifier(world.ports(), channels).deliverAll(takeAll(world.notifierQueue));
     drain();
+  }
+
+  private static List<String> takeAll(List<String> queue) {
+    List<String> messages = List.copyOf(queue);
+    queue.clear();
+    return messages;
   }
 
   /** Empties the queues one message at a time, which gives the notifier the least to merge. */

@@ -39,9 +39,11 @@ class IncidentAlertsTest {
             rig.controlPlane("dev.example.com", OLD),
             rig.controlPlane("qa.example.com", OLD));
     assertThat(LACKING).hasSizeGreaterThanOrEqualTo(15);
-    for (String action : LACKING.subList(0, 15)) {
-      roles.forEach(one -> rig.deny(one, action));
-      rig.sweepAfter(Duration.ofMinutes(4));
+    for (int from = 0; from < 15; from += 3) {
+      LACKING
+          .subList(from, from + 3)
+          .forEach(action -> roles.forEach(one -> rig.deny(one, action)));
+      rig.sweepAfter(Duration.ofMinutes(12));
     }
     assertThat(world.findings.all()).hasSize(45);
 
@@ -267,11 +269,40 @@ class IncidentAlertsTest {
     String id = world.triage(role, LACKING.get(0));
     world.write(id);
     rig.announceAsEarlierReleasesDid(id, rig.slackChannel);
+    rig.sweepAfter(Duration.ofMinutes(10));
+    assertThat(rig.emails).as("the upgrade itself is no news").isEmpty();
 
     rig.click(rig.message(), "approve", "U0PLATFORM");
 
     assertThat(world.iam.grantsOf(role)).hasSize(1);
     assertThat(rig.message().header()).isEqualTo("Applied: " + LACKING.get(0));
+  }
+
+  @Test
+  void aFindingThatHasNoIncidentYetIsAnnouncedByItself() {
+    String id = world.triage(role, LACKING.get(0));
+    world.write(id);
+    world.writerQueue.clear();
+    world.store.items.remove(Items.incident(world.get(id).incidentId()));
+
+    rig.drain();
+
+    assertThat(rig.message().header()).isEqualTo("Awaiting approval: " + LACKING.get(0));
+    assertThat(rig.emails).singleElement().matches(email -> email.message().contains(id));
+  }
+
+  @Test
+  void aMutedIncidentAlertsNobodyAsItGrows() {
+    rig.deny(role, LACKING.get(0));
+    rig.click(rig.message(), "mute", "U0PLATFORM");
+    int emails = rig.emails.size();
+
+    LACKING.subList(1, 3).forEach(action -> rig.deny(role, action));
+    rig.sweepAfter(Duration.ofDays(1));
+
+    assertThat(rig.message().text()).contains("Muted until", "3 denials");
+    assertThat(rig.replies()).isEmpty();
+    assertThat(rig.emails).hasSize(emails);
   }
 
   private void runKopsAgain(PrincipalArn one) {
