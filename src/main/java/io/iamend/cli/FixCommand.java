@@ -8,25 +8,27 @@ import io.iamend.fix.SpecChange;
 import io.iamend.fix.SpecEdit;
 import io.iamend.fix.SpecEditor;
 import io.iamend.fix.WrongSpecException;
+import io.iamend.remediation.TrackedFinding;
 import io.iamend.report.Report;
 import io.iamend.report.Terminal;
 import io.iamend.text.InputException;
 import io.iamend.triage.Decision;
 import io.iamend.triage.LastingFix;
 import io.iamend.triage.Patch;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code iamend fix}. */
 @Command(
@@ -40,13 +42,14 @@ import picocli.CommandLine.Spec;
       "Examples:",
       "  iamend fix cluster.yaml denials.json",
       "  iamend fix --write bootstrap-config.yaml controller.log",
+      "  iamend fix --stack iamend cluster.yaml inc-0123456789ab",
       "",
       "Exit status: 0 done, or nothing to do; 1 every patch belongs somewhere else; 2 bad input,"
           + " or a file that cannot be edited safely."
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class FixCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+final class FixCommand extends StackCommand {
+  private static final Pattern STACK_ID = Pattern.compile("(inc-)?[0-9a-f]{12,16}");
 
   @Parameters(index = "0", paramLabel = "FILE", description = "The YAML file to edit.")
   private Path path;
@@ -54,7 +57,8 @@ final class FixCommand implements Callable<Integer> {
   @Parameters(
       index = "1..*",
       paramLabel = "INPUT",
-      description = "Denials, as for explain: a file, a directory, - or s3://BUCKET/PREFIX.")
+      description =
+          "Denials, as for explain, or the ids of a deployed stack's incidents or findings.")
   private List<String> inputs = new ArrayList<>();
 
   @Option(names = "--write", description = "Edit the file instead of printing a diff.")
@@ -63,7 +67,37 @@ final class FixCommand implements Callable<Integer> {
   @Mixin private DenialInputs denials = new DenialInputs();
 
   @Override
-  public Integer call() {
+  void checkArguments() {
+    if (readsAStack()) {
+      super.checkArguments();
+    }
+  }
+
+  @Override
+  OptionalInt runOffline() {
+    return readsAStack() ? OptionalInt.empty() : OptionalInt.of(fixFromDenials());
+  }
+
+  @Override
+  int run(DeployedStack stack) {
+    EditedFile file = EditedFile.read(path);
+    Stream<TrackedFinding> findings =
+        items(stack, inputs).stream()
+            .flatMap(
+                item ->
+                    item instanceof StackItem.OfIncident one
+                        ? one.incident().members().stream()
+                        : Stream.of(((StackItem.OfFinding) item).finding()));
+    return fix(file, findings.map(TrackedFinding::decision).toList());
+  }
+
+  private boolean readsAStack() {
+    return !inputs.isEmpty()
+        && inputs.stream()
+            .allMatch(input -> STACK_ID.matcher(input).matches() && !Files.exists(Path.of(input)));
+  }
+
+  private int fixFromDenials() {
     EditedFile file = EditedFile.read(path);
     Report report = denials.read(inputs);
     if (report.summary().unreadable() > 0) {
@@ -106,7 +140,7 @@ final class FixCommand implements Callable<Integer> {
           .distinct()
           .forEach(command -> say("  " + command));
     } else {
-      spec.commandLine().getOut().print(file.diff(text));
+      out().print(file.diff(text));
     }
     boolean anyPatch = decisions.stream().anyMatch(decision -> decision.patch() != null);
     return anyPatch && merged.isEmpty() ? Main.GAP_OR_REFUSED : Main.DONE;
@@ -153,6 +187,6 @@ final class FixCommand implements Callable<Integer> {
   }
 
   private void say(String line) {
-    spec.commandLine().getErr().println(Terminal.line(line));
+    err().println(Terminal.line(line));
   }
 }

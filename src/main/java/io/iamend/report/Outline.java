@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 
+import io.iamend.catalog.CapaRole;
 import io.iamend.report.Report.Entry;
 import io.iamend.triage.Decision;
 import io.iamend.triage.Finding;
@@ -93,7 +94,7 @@ record Outline(List<Section> sections, List<Unrecognised> unrecognised) {
       return "Cluster " + decision.cluster();
     }
     String profile = decision.profile();
-    return profile != null && profile.startsWith("capa/")
+    return profile != null && CapaRole.ofProfile(profile).isPresent()
         ? "CAPA (its principals are shared by clusters)"
         : "No cluster identified";
   }

@@ -8,6 +8,7 @@ import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.text.Internal;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,5 +35,18 @@ public record FixRequest(
   public FixRequest {
     enabledFeatures = List.copyOf(enabledFeatures);
     permissions = List.copyOf(permissions);
+  }
+
+  /** For each permission that no enabled feature brings, one feature that would. */
+  List<String> featuresToTurnOn() {
+    return permissions.stream()
+        .filter(permission -> !permission.comesWith(enabledFeatures))
+        .map(permission -> permission.features().get(0))
+        .distinct()
+        .toList();
+  }
+
+  List<String> featuresNeeded() {
+    return Stream.concat(enabledFeatures.stream(), featuresToTurnOn().stream()).toList();
   }
 }

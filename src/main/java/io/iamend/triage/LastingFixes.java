@@ -8,6 +8,7 @@ import io.iamend.policy.PrincipalArn;
 import io.iamend.text.Internal;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,20 +55,24 @@ public final class LastingFixes {
   public static LastingFix forFinding(FixRequest request) {
     ManagedBy manager = Managers.of(request);
     LastingFix statements = StatementFixes.of(request, manager);
-    UpstreamFixes upstream = UpstreamFixes.of(request).orElse(null);
-    if (upstream == null) {
-      return statements;
-    }
-    Optional<LastingFix> published = upstream.publishedPolicy();
+    Optional<UpstreamFixes> upstream = UpstreamFixes.of(request);
+    LastingFix advised =
+        upstream.map(fixes -> statements.introducedBy(fixes.advice(manager))).orElse(statements);
+    Optional<LastingFix> published =
+        Stream.concat(
+                ManagedPolicyFixes.of(request).stream(),
+                upstream.flatMap(UpstreamFixes::copyOfPublishedPolicy).stream())
+            .reduce(LastingFix::or);
     if (published.isPresent()) {
+      // A change by hand would drift from the Terraform or the template that defines the role.
       return manager == ManagedBy.MANUAL
           ? published.get().or(statements)
-          : statements.introducedBy(upstream.advice(manager)).or(published.get());
+          : advised.or(published.get());
     }
     return upstream
-        .withTheTool(manager)
-        .filter(rerun -> upstream.onlyNeedsRefreshing())
-        .orElseGet(() -> statements.introducedBy(upstream.advice(manager)));
+        .filter(UpstreamFixes::onlyNeedsRefreshing)
+        .flatMap(fixes -> fixes.withTheTool(manager))
+        .orElse(advised);
   }
 
   /** What manages the principal: what the configuration declares, or else what IAM shows. */

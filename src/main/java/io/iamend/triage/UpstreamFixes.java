@@ -2,17 +2,14 @@ package io.iamend.triage;
 
 import io.iamend.catalog.DeclaredRelease;
 import io.iamend.catalog.Feature;
-import io.iamend.catalog.ManagedPolicy;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.PolicySource;
 import io.iamend.catalog.Profile;
-import io.iamend.catalog.Recognizer;
 import io.iamend.catalog.Release;
 import io.iamend.catalog.SpecSwitch;
 import io.iamend.catalog.Tool;
 import io.iamend.catalog.ToolFacts;
 import io.iamend.config.ManagedBy;
-import io.iamend.policy.PrincipalArn;
 import io.iamend.text.Shell;
 import io.iamend.triage.LastingFix.Kind;
 import java.util.Arrays;
@@ -44,10 +41,8 @@ final class UpstreamFixes {
     this.facts = profile.tool().facts();
     this.needed = needed;
     this.features =
-        request.permissions().stream()
-            .filter(one -> !one.comesWith(request.enabledFeatures()))
-            .flatMap(one -> profile.feature(one.features().get(0)).stream())
-            .distinct()
+        request.featuresToTurnOn().stream()
+            .flatMap(name -> profile.feature(name).stream())
             .toList();
   }
 
@@ -107,9 +102,8 @@ final class UpstreamFixes {
     Release release = request.release();
     String how =
         release == null
-            ? "Run this with %s or later, which grants the permissions itself."
-                .formatted(name(needed))
-            : "Run this with %s, which grants the permissions itself.".formatted(name(release));
+            ? "Run this with %s or later, which grants the permissions.".formatted(name(needed))
+            : "Run this with %s, which grants the permissions.".formatted(name(release));
     return LastingFix.of(Kind.RERUN_TOOL, apply + "\n", how + " " + unless(manager));
   }
 
@@ -138,51 +132,10 @@ final class UpstreamFixes {
         .formatted(name(needed), Refusals.list(features.stream().map(UpstreamFixes::setting)));
   }
 
-  /** The AWS managed policy to attach or the published policy to copy, for an add-on or EKS. */
-  Optional<LastingFix> publishedPolicy() {
-    if (profile.tool() != Tool.ADDON && profile.tool() != Tool.EKS) {
-      return Optional.empty();
-    }
-    List<String> on =
-        Stream.concat(request.enabledFeatures().stream(), features.stream().map(Feature::name))
-            .toList();
-    Optional<LastingFix> copy = copy(facts.policySources(profile.name(), releaseToCopy(), on));
-    return attach(facts.managedPolicies(profile.name(), on))
-        .map(attach -> copy.map(attach::or).orElse(attach))
-        .or(() -> copy);
-  }
-
-  private Optional<LastingFix> attach(List<ManagedPolicy> offered) {
-    List<ManagedPolicy> useful =
-        offered.stream()
-            .filter(policy -> request.patch().actions().stream().anyMatch(a -> grants(policy, a)))
-            .toList();
-    if (!request.patch().actions().stream()
-        .allMatch(action -> useful.stream().anyMatch(policy -> grants(policy, action)))) {
-      return Optional.empty();
-    }
-    PrincipalArn principal = request.principal();
-    String partition = principal == null ? "aws" : principal.partition();
-    String kind = principal == null ? "role" : principal.kind().code();
-    String name = principal == null ? "ROLE_NAME" : principal.name();
-    String commands =
-        useful.stream()
-            .map(
-                policy ->
-                    "aws iam attach-%s-policy --%1$s-name=%s --policy-arn %s\n"
-                        .formatted(kind, Shell.quote(name), policy.arn(partition)))
-            .collect(Collectors.joining());
-    String how =
-        "Attach AWS's own %s, which AWS keeps up to date."
-            .formatted(Refusals.list(useful.stream().map(ManagedPolicy::name)));
-    if (Recognizer.isCapaEksRole(name, request.evidence().iam())) {
-      how +=
-          " CAPA detaches what it does not list, so add the ARN to `roleAdditionalPolicies` too.";
-    }
-    return Optional.of(LastingFix.of(Kind.COPY_POLICY, commands, how));
-  }
-
-  private Optional<LastingFix> copy(List<PolicySource> sources) {
+  /** The version of an add-on's own policy to copy; empty for a profile that publishes none. */
+  Optional<LastingFix> copyOfPublishedPolicy() {
+    List<PolicySource> sources =
+        facts.policySources(profile.name(), releaseToCopy(), request.featuresNeeded());
     String commands =
         sources.stream()
             .map(
@@ -240,9 +193,5 @@ final class UpstreamFixes {
   private static String setting(Feature feature) {
     SpecSwitch setting = feature.specSwitch();
     return setting == null ? feature.name() : "`spec." + setting + "`";
-  }
-
-  private static boolean grants(ManagedPolicy policy, String action) {
-    return policy.permissions().stream().anyMatch(permission -> permission.grants(action));
   }
 }

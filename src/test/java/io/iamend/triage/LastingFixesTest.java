@@ -132,6 +132,22 @@ class LastingFixesTest {
     assertThat(fix.text()).contains(text);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "addon/aws-load-balancer-controller, 2.8.0, elasticloadbalancing:DescribeListenerAttributes, /v2.9.0/",
+    "addon/aws-ebs-csi-driver, , ec2:DescribeVolumes, policy/service-role/AmazonEBSCSIDriverPolicy",
+    "eks/node, , ec2:DescribeInstances, policy/AmazonEKSWorkerNodePolicy"
+  })
+  void anAddOnGetsItsOwnPolicy(String profile, String release, String action, String text) {
+    LastingFix fix =
+        LastingFixes.forIncident(
+            request(profile, "role/any", action, release, null, Evidence.NONE));
+
+    assertThat(fix.kind()).isEqualTo(LastingFix.Kind.COPY_POLICY);
+    assertThat(fix.text()).contains(text);
+    assertThat(fix.alternatives()).extracting(LastingFix::kind).contains(LastingFix.Kind.TERRAFORM);
+  }
+
   @Test
   void aFullInlineQuotaTurnsEveryFormIntoAManagedPolicy() {
     String role = "role/nodes.a.example.com";
