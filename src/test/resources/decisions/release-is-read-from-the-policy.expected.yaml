@@ -1,4 +1,4 @@
 findings:
   - verdict: suggest
-    diagnoses: [missing-permission]
+    diagnoses: [missing-permission, outdated-policy]
     why: ...CAPA v2.7.0 is the earliest release...

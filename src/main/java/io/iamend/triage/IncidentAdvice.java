@@ -62,7 +62,14 @@ record IncidentAdvice(
       case APPROVAL ->
           "Under scope %s this waits for an approver. Then make the lasting fix."
               .formatted(patch.scope());
-      default -> "Review the patch and make the lasting fix.";
+      default ->
+          findings.stream()
+              .map(Finding::decision)
+              .filter(decision -> decision.verdict() == Verdict.SUGGEST)
+              .map(decision -> decision.advice().nextStep())
+              .findFirst()
+              .orElse(
+                  "Review the patch and make the lasting fix. iamend applies a patch only if a scope covers each of its actions.");
     };
   }
 

@@ -4,6 +4,7 @@ import io.iamend.catalog.ActionReference;
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Recognition;
+import io.iamend.catalog.Recognizer;
 import io.iamend.catalog.Variable;
 import io.iamend.config.Configuration;
 import io.iamend.config.Terms;
@@ -89,7 +90,7 @@ final class IncidentDraft {
         deniedOnly,
         listed(patched),
         fix == null ? null : LastingFixes.forIncident(fix),
-        fix == null || arn == null ? null : LastingFixes.unblockCommand(fix));
+        fix != null && takesInlinePolicies() ? LastingFixes.unblockCommand(fix) : null);
   }
 
   private @Nullable DiagnosisCode diagnosis() {
@@ -114,7 +115,7 @@ final class IncidentDraft {
     statements.sort(Comparator.comparing(one -> one.resources() + " " + one.conditions()));
     PolicyDocument document = PolicyDocument.merging(statements);
     Terms terms =
-        arn != null && mayBeWritten(arn, patched)
+        arn != null && mayBeWritten(patched)
             ? config.termsFor(arn, document.actions()).orElse(null)
             : null;
     if (terms == null) {
@@ -127,12 +128,17 @@ final class IncidentDraft {
   }
 
   /** An incident is never a way to have a patch written that would stay a suggestion by itself. */
-  private boolean mayBeWritten(PrincipalArn holder, List<Finding> patched) {
+  private boolean mayBeWritten(List<Finding> patched) {
     return standing != null
         && standing.principal().basis() != Recognition.Basis.HINT
-        && !standing.principal().isOwnedByCapa(evidence)
-        && !holder.isManagedByAws()
+        && takesInlinePolicies()
         && patched.stream().noneMatch(one -> one.decision().verdict() == Verdict.SUGGEST);
+  }
+
+  private boolean takesInlinePolicies() {
+    return arn != null
+        && !arn.isManagedByAws()
+        && !Recognizer.isCapaEksRole(arn.name(), evidence.iam());
   }
 
   /** The catalog's entries that a finding's patch was made from. A finding does not store them. */

@@ -9,13 +9,16 @@ import io.iamend.catalog.Recognition;
 import io.iamend.catalog.Recognition.Basis;
 import io.iamend.catalog.Recognizer;
 import io.iamend.catalog.Release;
+import io.iamend.catalog.Tool;
 import io.iamend.catalog.Variable;
 import io.iamend.compare.DeclaredFeatures;
+import io.iamend.compare.ValuesInPolicies;
 import io.iamend.config.Configuration;
 import io.iamend.config.PrincipalEntry;
 import io.iamend.denial.Caller;
 import io.iamend.denial.Denial;
 import io.iamend.policy.PrincipalArn;
+import io.iamend.policy.PrincipalPolicies;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +74,13 @@ record RecognisedPrincipal(
           declared.with(Variable.PARTITION, arn.partition()).with(Variable.ACCOUNT, arn.account());
     }
     Bindings known = declared.orElse(found.map(Recognition::bindings).orElse(Bindings.NONE));
+    PrincipalPolicies policies = evidence.policies();
+    if (profile.tool() == Tool.ADDON && policies != null) {
+      // An add-on's role can have any name, so often only its policy tells the cluster and region.
+      known =
+          ValuesInPolicies.complete(
+              known, profile.permissions(), policies.withoutIamendGrants().statements());
+    }
     String cluster = known.get(Variable.CLUSTER).orElse(null);
     return Optional.of(
         new RecognisedPrincipal(

@@ -234,6 +234,7 @@ class IncidentsTest {
     Incident incident = role.incident("ec2:DescribeInstances");
 
     assertThat(incident.offersMoreThanDenied()).isTrue();
+    assertThat(incident.unblockCommand()).isNull();
     assertThat(List.of(incident.patch(), incident.deniedOnly()))
         .allMatch(offer -> offer.verdict() == Verdict.SUGGEST);
   }

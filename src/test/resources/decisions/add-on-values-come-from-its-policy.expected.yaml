@@ -1,0 +1,4 @@
+findings:
+  - cluster: shop
+    diagnoses: [outdated-policy]
+    patch: {Statement: [{Condition: {StringEquals: {"aws:RequestedRegion": eu-west-1}}}]}
