@@ -101,8 +101,7 @@ final class IncidentThread {
   }
 
   private void post(String channel, @Nullable Alert alert) {
-    // If Slack is down, this fails first, and leaves no doubt that nothing was posted.
-    bot.id();
+    bot.checkThatSlackAnswers();
     String key = alert == null ? "again" : alert.key();
     String blockId = update.tracked().id() + "-" + key;
     notes.remove(MESSAGE);

@@ -3,6 +3,7 @@ package io.iamend.slack;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.http.Secret;
+import io.iamend.http.ServiceException.Kind;
 import io.iamend.text.Json;
 import java.time.Instant;
 import java.util.Optional;
@@ -27,9 +28,18 @@ record SlackBot(SlackApi api, Secret token) {
           "thread_locked",
           "thread_not_found");
 
-  /** The app's own bot id, which also shows that Slack is answering. */
-  String id() {
-    return api.call("auth.test", token, Json.object()).path("bot_id").asText();
+  /**
+   * Throws if Slack is down or hangs. Called before a post, so that an outage leaves no doubt that
+   * nothing was posted. A refusal is an answer, and the post reports its own.
+   */
+  void checkThatSlackAnswers() {
+    try {
+      api.call("auth.test", token, Json.object());
+    } catch (SlackApi.Refusal refusal) {
+      if (refusal.kind() != Kind.PERMANENT) {
+        throw refusal;
+      }
+    }
   }
 
   Posted post(String channel, Message message) {
@@ -77,7 +87,7 @@ record SlackBot(SlackApi api, Secret token) {
 
   /** The app's own message whose first block has this id. It needs a history scope. */
   Optional<Posted> find(String channel, String blockId, Instant since) {
-    String self = id();
+    String self = api.call("auth.test", token, Json.object()).path("bot_id").asText();
     ObjectNode query =
         Json.object()
             .put("channel", channel)
@@ -85,6 +95,9 @@ record SlackBot(SlackApi api, Secret token) {
             .put("limit", 200);
     while (true) {
       JsonNode page = api.call("conversations.history", token, query);
+      if (!page.path("messages").isArray()) {
+        throw new SlackApi.Refusal(Kind.PERMANENT, "conversations.history", "no list of messages");
+      }
       for (JsonNode message : page.path("messages")) {
         if (message.at("/blocks/0/block_id").asText().equals(blockId)
             && message.path("bot_id").asText().equals(self)) {

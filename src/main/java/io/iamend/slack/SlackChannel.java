@@ -140,8 +140,7 @@ public final class SlackChannel implements IncidentChannel {
   private void postOnce(Message message) {
     SlackCredentials credentials = credentials();
     if (credentials instanceof App app) {
-      // If Slack is down, this fails first, and leaves no doubt that nothing was posted.
-      bot(app).id();
+      bot(app).checkThatSlackAnswers();
     }
     AtMostOnce.send(() -> post(credentials, false, limit -> message));
   }

@@ -191,7 +191,7 @@ public final class FakeSlack extends LoopbackService {
   }
 
   private Response history(String channel) {
-    ObjectNode answer = Json.object().put("ok", true);
+    ObjectNode answer = Json.object().put("ok", true).set("messages", Json.array());
     messages.forEach(
         (ts, message) -> {
           if (new Posted(message).channel().equals(channel)) {
