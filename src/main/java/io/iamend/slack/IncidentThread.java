@@ -1,7 +1,5 @@
 package io.iamend.slack;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.http.ServiceException;
@@ -13,7 +11,6 @@ import io.iamend.remediation.IncidentUpdate.Urgency;
 import io.iamend.text.Json;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -29,11 +26,24 @@ import org.jspecify.annotations.Nullable;
  * assumes that the message arrived, warns that it may not have, and posts at the next alert.
  */
 final class IncidentThread {
-  static final int MOST_REPLIES_A_DAY = 4;
+  private static final int MOST_REPLIES_A_DAY = 4;
   private static final Duration DAY = Duration.ofDays(1);
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
   private static final String UNANSWERED = "unanswered";
   private static final String MESSAGE = "message";
+  private static final String REPLIES = "replies";
+
+  /** The key and the number of the alert that the message was posted for. */
+  private static final String POSTED_KEY = "postedKey";
+
+  private static final String POSTED_NUMBER = "postedNumber";
+
+  /** Sentences that the message shows because no reply does. */
+  private static final String DETAILS = "details";
+
+  /** Marks that a post is known not to have arrived. */
+  private static final String OWED = "owed";
+
   private static final String CANNOT_LOOK =
       "Slack's answer to this incident's message was lost, so the message may be missing or out of"
           + " date; name the channel by its id and give the app the scopes channels:history and"
@@ -61,43 +71,48 @@ final class IncidentThread {
     Alert alert = update.alert();
     if (notes.has(UNANSWERED) && !settleLostAnswer()) {
       JsonNode lost = notes.path(UNANSWERED);
-      if (alert == null || alert.key().equals(lost.path("alert").asText())) {
-        boolean old = Instant.parse(lost.path("at").asText()).plus(DAY).isBefore(now);
-        if (old) {
-          notes.remove(UNANSWERED);
-        }
-        return new Receipt(null, old ? null : CANNOT_LOOK);
+      boolean nothingNew = alert == null || alert.key().equals(lost.path("alert").asText());
+      if (nothingNew && isRecent(lost.path("at").asText())) {
+        return new Receipt(null, CANNOT_LOOK);
       }
       notes.remove(UNANSWERED);
     }
-    boolean posted = alert != null && alert.key().equals(notes.path("posted").asText());
-    if (alert != null && alert.urgency() == Urgency.NEW && alert.number() != postedAs()) {
-      notes.remove(List.of(MESSAGE, "replies", "details"));
-    }
-    boolean replies = alert != null && !posted && alert.urgency() != Urgency.PROGRESS;
-    List<String> recentReplies = recentReplies();
-    boolean full = recentReplies.size() >= MOST_REPLIES_A_DAY;
-    if (alert != null && !posted) {
-      notes.set("details", Json.array(replies && full ? alert.details() : List.of()));
-    }
-    Optional<Posted> message = Posted.parse(Json.text(notes, MESSAGE));
-    if (message.isPresent() && bot.update(message.get(), this::render)) {
-      if (replies && !full) {
-        reply(message.get(), requireNonNull(alert), recentReplies);
-      }
-    } else if (alert != null || notes.path("owed").asBoolean()) {
-      // Without an alert, a message that somebody has deleted stays deleted.
-      post(channel.get(), alert);
+    // The alert may be the very one whose message has just been found.
+    boolean isNews = alert != null && !alert.key().equals(notes.path(POSTED_KEY).asText());
+    if (alert != null && isNews) {
+      announce(alert, channel);
+    } else if (!edit() && notes.has(OWED)) {
+      // Otherwise a message that somebody has deleted stays deleted until there is news.
+      post(channel.get(), null);
     }
     return Receipt.NOTHING;
   }
 
-  private int postedAs() {
-    return notes.path("postedAs").asInt();
+  private void announce(Alert alert, Supplier<String> channel) {
+    if (alert.urgency() == Urgency.NEW && alert.number() != notes.path(POSTED_NUMBER).asInt()) {
+      notes.remove(List.of(MESSAGE, REPLIES));
+    }
+    boolean notifies = alert.urgency() != Urgency.PROGRESS;
+    boolean threadIsFull = recentReplies().size() >= MOST_REPLIES_A_DAY;
+    notes.set(DETAILS, Json.array(notifies && threadIsFull ? alert.details() : List.of()));
+    if (!edit()) {
+      post(channel.get(), alert);
+    } else if (notifies && !threadIsFull) {
+      reply(alert);
+    }
+  }
+
+  private Optional<Posted> message() {
+    return Posted.parse(Json.text(notes, MESSAGE));
+  }
+
+  /** False where there is no message to edit. */
+  private boolean edit() {
+    return message().filter(posted -> bot.update(posted, this::render)).isPresent();
   }
 
   private Message render(int limit) {
-    return content.render(limit, Json.strings(notes.path("details")));
+    return content.render(limit, Json.strings(notes.path(DETAILS)));
   }
 
   private void post(String channel, @Nullable Alert alert) {
@@ -105,8 +120,9 @@ final class IncidentThread {
     String key = alert == null ? "again" : alert.key();
     String blockId = update.tracked().id() + "-" + key;
     notes.remove(MESSAGE);
-    notes.put("postedAs", alert == null ? postedAs() : alert.number());
-    notes.set("details", Json.array(alert == null ? List.of() : alert.details()));
+    if (alert != null) {
+      notes.put(POSTED_NUMBER, alert.number()).set(DETAILS, Json.array(alert.details()));
+    }
     notes
         .putObject(UNANSWERED)
         .put("alert", key)
@@ -125,8 +141,8 @@ final class IncidentThread {
   }
 
   private void adopt(Posted message) {
-    notes.put(MESSAGE, message.reference()).put("posted", notes.at("/unanswered/alert").asText());
-    notes.remove(List.of(UNANSWERED, "owed"));
+    notes.put(MESSAGE, message.reference()).put(POSTED_KEY, notes.at("/unanswered/alert").asText());
+    notes.remove(List.of(UNANSWERED, OWED));
   }
 
   /** Finds out whether the unanswered post arrived. False where Slack will not say. */
@@ -135,7 +151,7 @@ final class IncidentThread {
     Instant since = Instant.parse(lost.path("at").asText()).minus(CLOCK_SKEW);
     try {
       bot.find(lost.path("channel").asText(), lost.path("blockId").asText(), since)
-          .ifPresentOrElse(this::adopt, () -> notes.put("owed", true).remove(UNANSWERED));
+          .ifPresentOrElse(this::adopt, () -> notes.put(OWED, true).remove(UNANSWERED));
       return true;
     } catch (SlackApi.Refusal refusal) {
       if (refusal.kind() != ServiceException.Kind.PERMANENT) {
@@ -146,16 +162,17 @@ final class IncidentThread {
   }
 
   // The edit has just worked, so a reply whose answer is lost has very likely arrived.
-  private void reply(Posted parent, Alert alert, List<String> recent) {
+  private void reply(Alert alert) {
+    Posted parent = message().orElseThrow();
     AtMostOnce.send(stored, alert.key(), () -> bot.reply(parent, content.reply(alert.details())));
-    List<String> times = new ArrayList<>(recent);
-    times.add(now.toString());
-    notes.set("replies", Json.array(times));
+    notes.set(REPLIES, Json.array(recentReplies()).add(now.toString()));
   }
 
   private List<String> recentReplies() {
-    return Json.strings(notes.path("replies")).stream()
-        .filter(time -> Instant.parse(time).plus(DAY).isAfter(now))
-        .toList();
+    return Json.strings(notes.path(REPLIES)).stream().filter(this::isRecent).toList();
+  }
+
+  private boolean isRecent(String time) {
+    return Instant.parse(time).plus(DAY).isAfter(now);
   }
 }
