@@ -7,14 +7,19 @@ import io.iamend.policy.Glob;
 import io.iamend.policy.Statement;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One service's actions in one statement of a boundary, which wildcards can shorten. */
 final class ActionList {
+  private static final Pattern LISTING = Pattern.compile(":(Describe|List)");
+
   /**
    * A wildcard in place of some entries.
    *
@@ -28,16 +33,14 @@ final class ActionList {
             .thenComparingInt(one -> -one.saved());
   }
 
-  private final ActionPatterns patterns;
   private final Set<String> entries = new TreeSet<>();
-  private final List<String> candidates;
+  private List<String> candidates;
   private final BitSet harmless;
   private final boolean widenable;
   private final boolean mayGainActions;
   private Optional<Replacement> best;
 
-  ActionList(Row row, String service, RolePermissions permissions, ActionPatterns patterns) {
-    this.patterns = patterns;
+  ActionList(Row row, String service, RolePermissions permissions) {
     Statement s = row.statement();
     s.actions().stream()
         .filter(action -> RolePermissions.service(action).equals(service))
@@ -57,9 +60,9 @@ final class ActionList {
     harmless = new BitSet();
     harmless.set(0, known.size());
     row.roles().forEach(role -> harmless.and(heldAlready(permissions.of(role), service, s)));
-    entries.forEach(action -> harmless.or(patterns.matchedBy(action)));
+    entries.forEach(action -> harmless.or(ActionPatterns.matchedBy(action)));
     for (int i = 0; widenable && i < known.size(); i++) {
-      if (!known.get(i).writes() && known.get(i).name().matches(".*:(Describe|List).*")) {
+      if (!known.get(i).writes() && LISTING.matcher(known.get(i).name()).find()) {
         harmless.set(i);
       }
     }
@@ -88,42 +91,47 @@ final class ActionList {
   void replaceWith(String pattern) {
     entries.removeIf(entry -> Glob.coversAction(pattern, entry));
     entries.add(pattern);
-    harmless.or(patterns.matchedBy(pattern));
+    harmless.or(ActionPatterns.matchedBy(pattern));
     best = search();
   }
 
   private Optional<Replacement> search() {
-    return candidates.stream()
-        .flatMap(pattern -> replacement(pattern).stream())
-        .min(Replacement.BEST_FIRST);
+    Map<String, BitSet> present = new HashMap<>();
+    entries.forEach(entry -> present.put(entry, ActionPatterns.matchedBy(entry)));
+    List<Replacement> useful =
+        candidates.stream().flatMap(pattern -> replacement(pattern, present).stream()).toList();
+    // The list only gets shorter, so a pattern that saves nothing now never will.
+    candidates = useful.stream().map(Replacement::pattern).toList();
+    return useful.stream().min(Replacement.BEST_FIRST);
   }
 
-  private Optional<Replacement> replacement(String pattern) {
-    BitSet matched = patterns.matchedBy(pattern);
+  private Optional<Replacement> replacement(String pattern, Map<String, BitSet> present) {
+    BitSet matched = ActionPatterns.matchedBy(pattern);
     var added = (BitSet) matched.clone();
     added.andNot(harmless);
     if (!added.isEmpty() && !mayGainActions) {
       return Optional.empty();
     }
-    int replaced =
-        entries.stream()
-            .filter(entry -> patterns.matchedBy(entry).intersects(matched))
-            .filter(entry -> !Glob.hasWildcard(entry) || Glob.coversAction(pattern, entry))
-            .mapToInt(ActionPatterns::cost)
-            .sum();
-    int saved = replaced - ActionPatterns.cost(pattern);
+    int saved = -ActionPatterns.cost(pattern);
+    for (var entry : present.entrySet()) {
+      String name = entry.getKey();
+      if (entry.getValue().intersects(matched)
+          && (!Glob.hasWildcard(name) || Glob.coversAction(pattern, name))) {
+        saved += ActionPatterns.cost(name);
+      }
+    }
     return Optional.of(new Replacement(this, pattern, saved, added.cardinality()))
-        .filter(one -> saved > 0);
+        .filter(one -> one.saved() > 0);
   }
 
   /** The service's actions that a role has on the statement's resources, under its conditions. */
-  private BitSet heldAlready(List<Statement> held, String service, Statement s) {
+  private static BitSet heldAlready(List<Statement> held, String service, Statement s) {
     var found = new BitSet();
     for (Statement own : held) {
       String action = RolePermissions.action(own);
       if (RolePermissions.service(action).equals(service)
           && Coverage.covers(List.of(own), s.part(action, s.resources()))) {
-        found.or(patterns.matchedBy(action));
+        found.or(ActionPatterns.matchedBy(action));
       }
     }
     return found;

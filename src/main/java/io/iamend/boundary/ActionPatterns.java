@@ -1,25 +1,36 @@
 package io.iamend.boundary;
 
 import io.iamend.catalog.ActionNames;
+import io.iamend.catalog.ActionReference;
 import io.iamend.policy.Glob;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /** The wildcards that could stand for an action, and which of AWS's actions each one matches. */
 final class ActionPatterns {
   private static final Pattern WORD_START = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])");
 
-  private final Map<String, BitSet> matches = new HashMap<>();
-  private final Map<String, List<String>> lowerCaseNames = new HashMap<>();
+  // Fitting tries the same few thousand patterns again at every step.
+  private static final Map<String, BitSet> MATCHES = new ConcurrentHashMap<>();
+  private static final Map<String, List<String>> LOWER_CASE_NAMES = new ConcurrentHashMap<>();
+
+  private ActionPatterns() {}
 
   /** The characters that an entry takes in a JSON list, with its quotes and its comma. */
   static int cost(String entry) {
     return entry.length() + 3;
+  }
+
+  /** What AWS's reference says of the action, or of each that a pattern matches. */
+  static List<ActionReference.Action> referenceFor(String action) {
+    return Glob.hasWildcard(action)
+        ? ActionReference.matching(action)
+        : ActionReference.find(action).stream().toList();
   }
 
   /** Patterns that keep whole words of the action's name, so that a person can still read them. */
@@ -49,13 +60,13 @@ final class ActionPatterns {
   }
 
   /** The positions in {@link ActionNames#of} of the actions that it matches. Do not change it. */
-  BitSet matchedBy(String pattern) {
-    return matches.computeIfAbsent(pattern, this::search);
+  static BitSet matchedBy(String pattern) {
+    return MATCHES.computeIfAbsent(pattern, ActionPatterns::search);
   }
 
-  private BitSet search(String pattern) {
+  private static BitSet search(String pattern) {
     List<String> names =
-        lowerCaseNames.computeIfAbsent(
+        LOWER_CASE_NAMES.computeIfAbsent(
             RolePermissions.service(pattern),
             service -> ActionNames.of(service).stream().map(one -> bare(one.name())).toList());
     String wanted = bare(pattern);

@@ -15,6 +15,7 @@ import io.iamend.policy.Truth;
 import io.iamend.text.Internal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Where printed boundaries belong in IAM, and what any boundary does to one principal. */
@@ -96,11 +97,15 @@ public final class Boundaries {
   private static Stream<String> writesMatching(String pattern) {
     List<ActionNames.Entry> all = ActionNames.of(RolePermissions.service(pattern));
     if (!all.isEmpty()) {
+      Predicate<String> matches =
+          Glob.hasWildcard(pattern)
+              ? name -> Glob.coversAction(pattern, name)
+              : pattern::equalsIgnoreCase;
       return all.stream()
-          .filter(entry -> entry.writes() && Glob.coversAction(pattern, entry.name()))
+          .filter(entry -> entry.writes() && matches.test(entry.name()))
           .map(ActionNames.Entry::name);
     }
-    List<ActionReference.Action> known = ActionReference.matching(pattern);
+    List<ActionReference.Action> known = ActionPatterns.referenceFor(pattern);
     // An action that the reference lacks may do anything, so it counts as a write.
     return known.isEmpty()
         ? Stream.of(pattern)

@@ -43,7 +43,6 @@ final class BoundaryFitter {
 
   private final BoundaryRequest request;
   private final List<PrincipalTests> namings;
-  private final ActionPatterns patterns = new ActionPatterns();
   private final List<String> stepsTaken = new ArrayList<>();
 
   BoundaryFitter(BoundaryRequest request) {
@@ -111,11 +110,11 @@ final class BoundaryFitter {
     return new FittedBoundary(document, changes(rows, naming), addsActions);
   }
 
-  private List<ActionList> listsOf(Row row, RolePermissions permissions) {
+  private static List<ActionList> listsOf(Row row, RolePermissions permissions) {
     return row.statement().actions().stream()
         .map(RolePermissions::service)
         .distinct()
-        .map(service -> new ActionList(row, service, permissions, patterns))
+        .map(service -> new ActionList(row, service, permissions))
         .toList();
   }
 

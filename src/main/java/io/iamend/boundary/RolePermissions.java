@@ -13,7 +13,9 @@ import io.iamend.policy.Statement;
 import io.iamend.policy.Truth;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,6 +38,7 @@ final class RolePermissions {
 
   private final Map<String, List<Statement>> byRole;
   private final Set<String> widenable;
+  private final Map<String, Index> indexes = new HashMap<>();
 
   private RolePermissions(Map<String, List<Statement>> byRole, Set<String> widenable) {
     this.byRole = byRole;
@@ -64,7 +67,8 @@ final class RolePermissions {
 
   /** Whether the role may already do all that the statement, which has one action, allows. */
   boolean allows(String role, Statement wanted) {
-    return Coverage.covers(rivals(of(role), wanted), wanted);
+    return Coverage.covers(
+        indexes.computeIfAbsent(role, key -> new Index(of(key))).rivalsOf(wanted), wanted);
   }
 
   /**
@@ -208,20 +212,35 @@ final class RolePermissions {
   }
 
   private static List<Statement> essential(List<Statement> singles) {
-    List<Statement> kept = new ArrayList<>(singles.stream().distinct().toList());
-    for (int i = kept.size() - 1; i >= 0; i--) {
-      Statement candidate = kept.remove(i);
-      if (!Coverage.covers(rivals(kept, candidate), candidate)) {
-        kept.add(i, candidate);
+    Set<Statement> kept = new LinkedHashSet<>(singles);
+    var index = new Index(List.copyOf(kept));
+    for (Statement candidate : List.copyOf(kept)) {
+      List<Statement> others =
+          index.rivalsOf(candidate).stream()
+              .filter(other -> !other.equals(candidate) && kept.contains(other))
+              .toList();
+      if (Coverage.covers(others, candidate)) {
+        kept.remove(candidate);
       }
     }
-    return kept;
+    return List.copyOf(kept);
   }
 
-  // A cheap first pass, since Coverage is asked about every pair of some hundred statements.
-  private static List<Statement> rivals(List<Statement> held, Statement single) {
-    return held.stream()
-        .filter(s -> action(s).equalsIgnoreCase(action(single)) || Glob.hasWildcard(action(s)))
-        .toList();
+  /** Finds the few statements that could cover another, so that not every pair is compared. */
+  private static final class Index {
+    private final Map<String, List<Statement>> byAction;
+
+    Index(List<Statement> singles) {
+      byAction =
+          singles.stream()
+              .collect(Collectors.groupingBy(s -> Glob.hasWildcard(action(s)) ? "*" : action(s)));
+    }
+
+    List<Statement> rivalsOf(Statement single) {
+      return Stream.of("*", action(single))
+          .distinct()
+          .flatMap(key -> byAction.getOrDefault(key, List.of()).stream())
+          .toList();
+    }
   }
 }

@@ -152,10 +152,14 @@ final class StatementLayout {
   }
 
   private static boolean areUnrelated(Statement first, Statement second) {
+    if (!first.conditions().equals(second.conditions())
+        || first.resources().contains("*")
+        || second.resources().contains("*")) {
+      return false;
+    }
     Set<String> services = servicesOf(first);
     Set<String> others = servicesOf(second);
-    return first.conditions().equals(second.conditions())
-        && Stream.concat(services.stream(), others.stream())
+    return Stream.concat(services.stream(), others.stream())
             .noneMatch(StatementLayout::isAnyService)
         && services.stream().noneMatch(others::contains);
   }
@@ -168,7 +172,7 @@ final class StatementLayout {
   private static Set<String> servicesOf(Statement s) {
     Stream<String> touched =
         s.actions().stream()
-            .flatMap(action -> ActionReference.matching(action).stream())
+            .flatMap(action -> ActionPatterns.referenceFor(action).stream())
             .flatMap(known -> known.resourceTypes().stream())
             .map(ActionReference.ResourceType::arn);
     return Stream.concat(

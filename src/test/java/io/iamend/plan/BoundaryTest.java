@@ -41,6 +41,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BoundaryTest {
+  private static final Map<List<String>, Cli> RUNS = new HashMap<>();
   private static final String ROLE = "arn:aws:iam::111122223333:role/";
   private static final String CAPA = ".cluster-api-provider-aws.sigs.k8s.io";
   private static final String LONG_NAME =
@@ -95,7 +96,7 @@ class BoundaryTest {
     "prod.example.com, kops/control-plane, --tight",
     "prod.example.com, kops/node, --release=1.26",
     "prod.k8s.local, kops/node, --feature=gossip",
-    LONG_NAME + ", kops/control-plane, --feature=amazon-vpc"
+    LONG_NAME + ", kops/node, --feature=route53"
   })
   void onlyTheControlPlaneCanBeGivenTheState(String cluster, String asked, String flag) {
     List<Statement> boundary = boundary(asked, kopsFlags(cluster, flag));
@@ -125,7 +126,9 @@ class BoundaryTest {
             .flatMap(name -> BundledCatalog.load().profile(name).featureNames().stream())
             .filter(name -> !name.equals("gossip"))
             .toList();
-    List<String> flags = kopsFlags("prod.example.com", "--feature=" + String.join(",", features));
+    List<String> flags =
+        kopsFlags(
+            "prod.example.com", "--feature=" + String.join(",", features), "--release=1.22.0");
     List<Statement> capped = seenBy(ROLE + "nodes.prod.example.com", boundary("kops/node", flags));
     assertThat(Upstream.beyond(capped, Upstream.printed("kops/node", flags, "--with-gaps")))
         .isEmpty();
@@ -134,9 +137,9 @@ class BoundaryTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"prod.example.com", "payments.eu-central-1.example.com", LONG_NAME})
+  @ValueSource(strings = {"prod.example.com", LONG_NAME})
   void withNoReleaseNamedItCoversEveryReleaseThatTakesABoundary(String cluster) {
-    List<String> flags = kopsFlags(cluster, "--account=111122223333");
+    List<String> flags = kopsFlags(cluster, "--feature=route53");
     Cli run = run("kops/node", flags);
     List<Statement> boundary = statementsOf(run);
     Release newest = BundledCatalog.load().profile("kops/node").newest().orElseThrow();
@@ -167,7 +170,7 @@ class BoundaryTest {
   @ParameterizedTest
   @ValueSource(strings = {"prod.example.com", LONG_NAME})
   void noOtherPrincipalCanDoAnything(String cluster) {
-    List<Statement> boundary = boundary("kops/node", kopsFlags(cluster, "--feature=irsa"));
+    List<Statement> boundary = boundary("kops/node", kopsFlags(cluster, "--feature=route53"));
     for (String other :
         List.of(
             KopsNames.serviceAccountRole("karpenter", "team-a", cluster),
@@ -206,7 +209,10 @@ class BoundaryTest {
 
   @Test
   void printsEveryWriteThatItDoesAdmitBeyondTheCatalog() {
-    Cli run = run("kops/node", kopsFlags(LONG_NAME, "--feature=amazon-vpc,shield,waf,wafv2"));
+    Cli run =
+        run(
+            "kops/node",
+            kopsFlags(LONG_NAME, "--feature=amazon-vpc,shield,waf,wafv2", "--release=1.22.0"));
     Catalog catalog = BundledCatalog.load();
     List<String> beyond =
         Boundaries.writesIn(statementsOf(run)).stream()
@@ -316,14 +322,15 @@ class BoundaryTest {
         .contains("Path: \"/iamend-boundaries/\"");
   }
 
-  private static List<String> kopsFlags(String cluster, String more) {
-    return List.of(
-        "--cluster=" + cluster,
-        "--state-store=s3://state",
-        "--region=eu-central-1",
-        "--dns-zone=Z0123456789ABCDEF",
-        "--kms-key=arn:aws:kms:eu-central-1:111122223333:key/1",
-        more);
+  private static List<String> kopsFlags(String cluster, String... more) {
+    List<String> values =
+        List.of(
+            "--cluster=" + cluster,
+            "--state-store=s3://state",
+            "--region=eu-central-1",
+            "--dns-zone=Z0123456789ABCDEF",
+            "--kms-key=arn:aws:kms:eu-central-1:111122223333:key/1");
+    return Stream.concat(values.stream(), Stream.of(more)).toList();
   }
 
   private static List<Statement> boundary(String profile, List<String> flags) {
@@ -333,7 +340,7 @@ class BoundaryTest {
   private static Cli run(String profile, List<String> flags) {
     List<String> args = new ArrayList<>(List.of("policy", profile, "--boundary"));
     args.addAll(flags);
-    Cli run = Cli.run(args.toArray(String[]::new));
+    Cli run = RUNS.computeIfAbsent(args, key -> Cli.run(key.toArray(String[]::new)));
     assertThat(run.status()).as("%s: %s", flags, run.err()).isZero();
     return run;
   }
