@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import picocli.CommandLine;
 
-/** The manual names only commands, flags, pages and classes that exist. */
+/** The manual names only commands, flags, pages and code that exist. */
 class ManualTest {
   private static final Map<String, CommandLine> COMMANDS =
       Commands.addTo(new CommandLine(CommandLine.Model.CommandSpec.create())).getSubcommands();
@@ -31,6 +31,10 @@ class ManualTest {
   /** A command ends where the shell's next one, a redirection or a comment begins. */
   private static final Pattern INVOCATION =
       Pattern.compile("(?m)(?:^ *|[|;&(] *|\\./|bin/|\\$ |-- )iamend ([a-z][\\w-]*)([^|;&#>\\n]*)");
+
+  /** A linked class or a test, with or without one of its methods. */
+  private static final Pattern JAVA_NAME =
+      Pattern.compile("`([A-Z]\\w+(?=[.\\w]*`])|\\w+(?:Test|IT))(?:\\.(\\w+))?`");
 
   private static final Pattern FLAG = Pattern.compile("(?<![\\w-])--[a-z][a-z-]*");
 
@@ -81,6 +85,23 @@ class ManualTest {
         .allSatisfy(name -> assertThat(manual.contains("iamend " + name)).as(name).isTrue());
     assertThat(read(Path.of("README.md")))
         .contains(pages().skip(1).map(page -> "(" + page + ")").toList());
+  }
+
+  @Test
+  void everyClassAndMethodBehindATrustRuleExists() throws IOException {
+    String rules = read(Path.of("docs", "security.md")).split("## The threat model")[0];
+    List<MatchResult> named = JAVA_NAME.matcher(rules).results().toList();
+    try (Stream<Path> files = Files.walk(Path.of("src"))) {
+      List<Path> sources = files.toList();
+
+      assertThat(named).hasSizeGreaterThan(28);
+      for (MatchResult name : named) {
+        String member = name.group(2) == null ? name.group(1) : " " + name.group(2) + "(";
+        assertThat(sources.stream().filter(file -> file.endsWith(name.group(1) + ".java")))
+            .as(name.group())
+            .anyMatch(file -> read(file).contains(member));
+      }
+    }
   }
 
   private static List<String> unknownUsage(String page) {
