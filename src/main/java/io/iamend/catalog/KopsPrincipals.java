@@ -39,9 +39,13 @@ public final class KopsPrincipals {
     return evidence;
   }
 
-  /** Whether the role serves a workload from serviceAccountExternalPermissions, not an add-on. */
-  static boolean isUsersServiceAccount(IamRecord record) {
-    return record.tags().containsKey(ACCOUNT_TAG) && taggedRole(record).isEmpty();
+  /**
+   * The service account that the role's tags name, as NAMESPACE/NAME, unless it is the profile's.
+   */
+  static Optional<String> otherTaggedAccount(IamRecord record, String profile) {
+    return Optional.ofNullable(record.tags().get(ACCOUNT_TAG))
+        .filter(name -> !taggedRole(record).map(KopsRole::profile).equals(Optional.of(profile)))
+        .map(name -> record.tags().getOrDefault(NAMESPACE_TAG, "?") + "/" + name);
   }
 
   /** Whether kops would give this name to the profile's role in that cluster. */

@@ -44,7 +44,7 @@ public final class Recognizer {
     List<String> profiles = catalog.profileNames();
     evidence.removeIf(sign -> !profiles.contains(sign.profile()));
     Optional<Recognition> chosen = choose(name, evidence);
-    return new Identification(name, chosen, evidence, conflicts(name, record, chosen));
+    return new Identification(name, chosen, evidence, conflicts(name, record, evidence, chosen));
   }
 
   /** Whether CAPA's controllers made the role for EKS; an inline policy blocks its teardown. */
@@ -53,9 +53,6 @@ public final class Recognizer {
   }
 
   private static List<Recognition> createdByATool(String name, @Nullable IamRecord record) {
-    if (record != null && KopsPrincipals.isUsersServiceAccount(record)) {
-      return List.of();
-    }
     List<Recognition> kops = Tool.KOPS.facts().evidence(name, record);
     List<Recognition> capa = Tool.CAPA.facts().evidence(name, record);
     boolean isKops =
@@ -107,8 +104,14 @@ public final class Recognizer {
   }
 
   private static List<String> conflicts(
-      String name, @Nullable IamRecord record, Optional<Recognition> chosen) {
+      String name,
+      @Nullable IamRecord record,
+      List<Recognition> evidence,
+      Optional<Recognition> chosen) {
     List<String> conflicts = new ArrayList<>();
+    if (record != null && chosen.isPresent()) {
+      tagsAgainstTheName(record, evidence, chosen.get().profile()).ifPresent(conflicts::add);
+    }
     KopsRole role = chosen.flatMap(sign -> KopsRole.ofProfile(sign.profile())).orElse(null);
     if (record == null || role == null) {
       return conflicts;
@@ -127,6 +130,22 @@ public final class Recognizer {
       conflicts.add("Its tags name several clusters: " + String.join(", ", clusters) + ".");
     }
     return conflicts;
+  }
+
+  /**
+   * Service-account tags that are too incomplete, or too foreign, to give a profile of their own.
+   */
+  private static Optional<String> tagsAgainstTheName(
+      IamRecord record, List<Recognition> evidence, String profile) {
+    boolean namedByATool =
+        evidence.stream().anyMatch(sign -> sign.basis() == Basis.NAME)
+            && (KopsRole.ofProfile(profile).isPresent() || CapaRole.ofProfile(profile).isPresent());
+    boolean reported =
+        evidence.stream()
+            .anyMatch(sign -> sign.basis() == Basis.TAGS && !sign.profile().equals(profile));
+    return KopsPrincipals.otherTaggedAccount(record, profile)
+        .filter(account -> namedByATool && !reported)
+        .map(account -> "Its tags name the service account " + account + ", which is not its own.");
   }
 
   private static boolean fitsName(String name, Recognition sign) {

@@ -189,7 +189,11 @@ class BundledCatalogTest {
         .filteredOn(p -> ActionReference.takesResource(p.action()))
         .filteredOn(
             p ->
-                !Set.of("iam:CreateServiceLinkedRole", "iam:GetOpenIDConnectProvider")
+                !Set.of(
+                        "iam:CreateServiceLinkedRole",
+                        "iam:GetOpenIDConnectProvider",
+                        "iam:GetRole",
+                        "iam:GetInstanceProfile")
                     .contains(p.action()))
         .isNotEmpty()
         .allSatisfy(

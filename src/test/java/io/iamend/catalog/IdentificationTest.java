@@ -158,6 +158,21 @@ class IdentificationTest {
         .containsExactly("Its tags point to " + BALANCER + ", not " + profile + ".");
   }
 
+  @ParameterizedTest
+  @CsvSource({"kube-system, aws-load-balancer-controller", "shop, checkout"})
+  void reportsServiceAccountTagsThatNameNoCluster(String namespace, String name) {
+    Map<String, String> tags =
+        Map.of(
+            "service-account.kops.k8s.io/name", name,
+            "service-account.kops.k8s.io/namespace", namespace);
+
+    assertThat(
+            identify(role("masters." + PROD, tags, null)).disagreements("kops/control-plane", PROD))
+        .singleElement()
+        .asString()
+        .contains(namespace + "/" + name);
+  }
+
   @Test
   void reportsTagsOnARoleThatKopsDidNotName() {
     assertThat(identify(role("any", BALANCER_TAGS, null)).disagreements(BALANCER, PROD))

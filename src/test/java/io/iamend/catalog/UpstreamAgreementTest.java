@@ -153,6 +153,9 @@ class UpstreamAgreementTest {
       }
     }
     expected.remove("sts:GetCallerIdentity"); // It needs no permission.
+    // With their features on, even a command that only reads makes these calls.
+    expected.put("kms:Decrypt", Set.of("read"));
+    expected.put("sts:AssumeRole", Set.of("read"));
     Map<String, Set<String>> actual = new HashMap<>();
     for (Permission permission : CATALOG.profile(Profile.KOPS_OPERATOR).permissions()) {
       actual
