@@ -155,7 +155,7 @@ record AddOnData(
   }
 
   private static String required(JsonNode node, String key) {
-    if (node.path(key).asText().isEmpty()) {
+    if (node.path(key).asText("").isBlank()) {
       throw new InputException("\"" + key + "\" is missing");
     }
     return node.path(key).asText();

@@ -105,6 +105,14 @@ class NewAddOnTest {
     assertThatThrownBy(this::importTags).hasMessageContaining("${BUCKET}/*\" holds a placeholder");
   }
 
+  @Test
+  void stopsAtAKeyThatWasLeftEmpty() throws IOException {
+    Path file = data.resolve("addons/volume-backup.yaml");
+    Files.writeString(file, Files.readString(file).replace("title: Volume Backup", "title:"));
+
+    assertThatThrownBy(this::importTags).hasMessageContaining("\"title\" is missing");
+  }
+
   private List<String> importTags() throws IOException {
     var importer = new Importer(data, catalog);
     List<String> read = importer.addTags(folder.resolve("clones"), false);
