@@ -133,6 +133,23 @@ class PrincipalChecksTest {
   }
 
   @Test
+  void aBoundaryThatDeniesWhatARoleHoldsIsNotAdvised() {
+    String named = IAM + "policy/company";
+    hub = Hubs.with("WritablePrincipals=" + IAM + "role/*", "RequiredBoundary=" + named);
+    managed.put(named, allowing("*"));
+    assertThat(fixOf(run(), "nodes.prod.example.com")).contains(named);
+
+    managed.put(
+        named,
+        PolicyJson.parse(
+            """
+            {"Statement": [{"Effect": "Allow", "Action": "*", "Resource": "*"},
+              {"Effect": "Deny", "Action": "ec2:Delete*", "Resource": "*"}]}
+            """));
+    assertThat(fixOf(run(), "nodes.prod.example.com")).doesNotContain(named);
+  }
+
+  @Test
   void aWorkloadThatTheBoundaryWouldBreakWithholdsIt() {
     var tags =
         Map.of("KubernetesCluster", "prod.example.com", "service-account.kops.k8s.io/name", "app");

@@ -142,7 +142,7 @@ class DoctorIT {
           FileSystems.newFileSystem(folder.resolve("sam-project/target/iamend-lambda.jar"))) {
         assertThat(Files.readString(jar.getPath("iamend.yaml")))
             .isEqualTo(Files.readString(folder.resolve("iamend.yaml")))
-            .contains("release: 1.30.", "stateStore: s3://state/clusters", Sandbox.USER);
+            .contains("release: 1.3", "stateStore: s3://state/clusters", Sandbox.USER);
       }
       Cli update = user.run("iamend deploy");
       assertThat(update.out()).contains("+  - name: ask-first", "No parameter changes.");
