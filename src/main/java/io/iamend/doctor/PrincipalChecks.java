@@ -39,7 +39,8 @@ final class PrincipalChecks {
     } else if (principals.stream().noneMatch(one -> account.isWritable(one.arn()))) {
       results.add(all.answer(Status.WARN, "WritablePrincipals matches none here", null));
     } else if (account.hub().fence().boundary() == null) {
-      String detail = "the stack requires no boundary, so a compromised writer could grant anything. Once you"
+      String detail =
+          "the stack requires no boundary, so a compromised writer could grant anything. Once you"
               + " set RequiredBoundary, doctor prints a boundary for each cluster";
       results.add(account.question("boundary", "principals").answer(Status.WARN, detail, null));
     }

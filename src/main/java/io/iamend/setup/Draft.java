@@ -113,9 +113,10 @@ public final class Draft {
     List<DraftEntry> entries = new ArrayList<>();
     for (FoundPrincipal member : shared.members()) {
       DraftEntry own = DraftEntry.of(member);
-      if (!Glob.matches(shared.match(), member.arn().toString())
-          || !member.isDescribedBy(entry, own.toEntry())) {
+      if (!member.isDescribedBy(entry, own.toEntry())) {
         entries.add(own);
+      } else if (!Glob.matches(shared.match(), own.match())) {
+        entries.add(new DraftEntry(own.match(), shared.members()));
       }
     }
     if (entries.size() < shared.members().size()) {

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One entry under {@code principals}, with what its members have in common.
  *
- * @param match an ARN, or a pattern that takes in every member
- * @param members the principals that it describes; the first has the most to tell
+ * @param match a member's ARN, or the pattern of the members' cluster
+ * @param members the principals whose facts it states; the first has the most to tell
  */
 record DraftEntry(String match, List<FoundPrincipal> members) {
   DraftEntry {
@@ -36,7 +36,10 @@ record DraftEntry(String match, List<FoundPrincipal> members) {
 
   /** A pattern names no profile, because each role's own name and tags tell it. */
   Optional<Profile> profile() {
-    return isPattern() ? Optional.empty() : Optional.of(members.get(0).profile());
+    return members.stream()
+        .filter(one -> one.arn().toString().equals(match))
+        .map(FoundPrincipal::profile)
+        .findFirst();
   }
 
   boolean isFromSpec() {

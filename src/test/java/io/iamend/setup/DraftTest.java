@@ -94,6 +94,9 @@ class DraftTest {
     assertThat(checked().principals())
         .extracting(PrincipalEntry::match)
         .containsExactly(IAM + "role/" + hashed, IAM + "role/*." + cluster);
+    List<PrincipalEntry> entries = read(CALLER).principals();
+    assertThat(entries.get(0).profile()).isEqualTo("kops/dns-controller");
+    assertThat(entries.get(0).release()).isEqualTo(entries.get(1).release());
   }
 
   @Test
