@@ -121,6 +121,8 @@ final class IncidentText {
   }
 
   private static String block(String text) {
-    return text.isBlank() ? "" : "\n" + Terminal.lines(text).indent(6) + "\n";
+    return text.isBlank()
+        ? ""
+        : "\n" + Terminal.lines(text).indent(6).replaceAll("(?m)^ +$", "") + "\n";
   }
 }

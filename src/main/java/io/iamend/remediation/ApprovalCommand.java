@@ -102,7 +102,7 @@ final class ApprovalCommand {
     }
     // Writing the incident's record too fails the commit if its facts have changed meanwhile.
     return Lifecycle.refusal(Kind.APPROVED, grant.view())
-        .orElseGet(() -> record(grant, id, List.of(incident.with(grant.id()).write())));
+        .orElseGet(() -> record(grant, id, List.of(incident.with(grant).write())));
   }
 
   private @Nullable CheckedDecision recompute(

@@ -7,6 +7,7 @@ import io.iamend.policy.IamRecord;
 import io.iamend.remediation.Telemetry.Metric;
 import io.iamend.remediation.Transition.Kind;
 import io.iamend.text.InputException;
+import io.iamend.triage.Verdict;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -86,7 +87,7 @@ final class CaseReview {
       return Optional.empty();
     }
     open.recheck(current.checked(), ports.now());
-    if (follow(open, incidents.grantsOf(open))) {
+    if (follow(open)) {
       return Optional.empty();
     }
     GrantAuthorizer.Answer answer =
@@ -115,21 +116,24 @@ final class CaseReview {
     if (open.isNew() || open.state() == State.RETIRED) {
       return false;
     }
-    List<Case> grants = incidents.grantsOf(open);
-    boolean follows = follow(open, grants) || open.state().isGranted();
+    boolean follows = follow(open) || open.state().isGranted();
     if (open.state() == State.RETIRED) {
       affected.accept(open.id());
-    } else if (open.state().isGranted() && open.newDenials() > 0) {
-      grants.stream()
-          .filter(one -> one.state().isGranted())
-          .forEach(one -> affected.accept(one.id()));
     }
     return follows;
   }
 
-  private boolean follow(Case open, List<Case> grants) {
+  private boolean follow(Case open) {
+    List<Case> grants = incidents.grantsOf(open);
     Optional<IncidentGrants.Step> step = IncidentGrants.stepFor(open, grants);
     step.ifPresent(due -> open.follow(due.kind(), due.status(), due.approvedBy(), ports.now()));
+    // A new denial under a live grant may show that the grant did not help, or that its role is
+    // gone.
+    if (open.state().isGranted() && open.newDenials() > 0) {
+      grants.stream()
+          .filter(one -> one.state().isGranted())
+          .forEach(one -> affected.accept(one.id()));
+    }
     return step.isPresent();
   }
 
@@ -164,7 +168,10 @@ final class CaseReview {
     }
   }
 
-  /** Opens the finding that a waiting denial leads to now, since it may never be repeated. */
+  /**
+   * Opens the finding that a waiting denial leads to now, since the denial may never be repeated.
+   * An automatic grant is made only for a fresh denial.
+   */
   private Optional<Status> openSuccessor(Case old, Configuration configuration) {
     if (old.isIncidentGrant()
         || old.checked().principalId() == null
@@ -173,7 +180,8 @@ final class CaseReview {
     }
     CheckedDecision next =
         recomputation.decideAgain(old, reads.of(old.checked()), configuration).stream()
-            .filter(one -> one.decision().patch() != null)
+            .filter(
+                one -> one.decision().patch() != null && one.decision().verdict() != Verdict.AUTO)
             .filter(one -> Objects.equals(one.decision().principal(), old.decision().principal()))
             .findFirst()
             .orElse(null);
@@ -231,8 +239,7 @@ final class CaseReview {
               : open.checked().withPrincipalId(iam == null ? null : iam.uniqueId()),
           now);
       boolean unannounced = open.isNew() || StatusCode.LATE_DENIAL.is(open.status());
-      if ((iam != null && unannounced && joinLate(open, iam, others))
-          || follow(open, incidents.grantsOf(open))) {
+      if ((iam != null && unannounced && joinLate(open, iam, others)) || follow(open)) {
         return;
       }
     } catch (RefusedException | InputException e) {

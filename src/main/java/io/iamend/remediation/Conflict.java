@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
-/** Another worker changed an item first. The cure is to read again and decide again. */
+/** Another worker changed an item first, so this one must read it again and decide again. */
 final class Conflict extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private static final int ATTEMPTS = 12;

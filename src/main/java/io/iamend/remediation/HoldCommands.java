@@ -72,7 +72,7 @@ final class HoldCommands {
       // One that waits is rejected with the findings.
       if (grant.isNew() || CaseIndex.isClosed(grant.state())) {
         grant.recheck(grant.checked().withPrincipalId(record.principalId()), ports.now());
-        reject(grant, List.of(record.with(grant.id()).write()));
+        reject(grant, List.of(record.with(grant).write()));
       }
     }
     return Optional.empty();

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * How a finding follows the grants of its incident. A finding that such a grant mends gets no
@@ -30,17 +31,24 @@ final class IncidentGrants {
     if (live.isPresent()) {
       return whileGranted(member, live.get());
     }
-    Optional<Case> closed =
+    Stream<Case> closed =
         mending.stream()
             .filter(grant -> CaseIndex.isClosed(grant.state()))
-            .max(Comparator.comparing(Case::changedAt));
+            .sorted(Comparator.comparing(Case::changedAt).reversed());
     if (member.state().isGranted()) {
       Status gone =
           StatusCode.PATCH_CHANGED.in(State.RETIRED, "Its incident's grant has been removed.");
-      return Optional.of(closing(closed.map(Case::status).orElse(gone)));
+      return Optional.of(
+          closing(
+              closed
+                  .filter(grant -> grant.state() != State.REJECTED)
+                  .findFirst()
+                  .map(Case::status)
+                  .orElse(gone)));
     }
     // People have said no to the whole patch, so a new denial inside it does not ask them again.
     return closed
+        .findFirst()
         .filter(grant -> grant.state() == State.REJECTED || grant.state() == State.REVERTED)
         .filter(grant -> member.isNew())
         .map(grant -> closing(grant.status()));

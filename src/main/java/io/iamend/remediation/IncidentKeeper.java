@@ -44,7 +44,7 @@ final class IncidentKeeper {
       return;
     }
     boolean known =
-        find(member.incidentId()).filter(r -> r.caseIds().contains(member.id())).isPresent();
+        find(member.incidentId()).filter(r -> r.findingIds().contains(member.id())).isPresent();
     boolean news = !member.unsaved().isEmpty() && Lifecycle.WAITING.contains(member.state());
     if (known ? news : !CaseIndex.isClosed(member.state()) || !member.unsaved().isEmpty()) {
       try {
@@ -80,7 +80,8 @@ final class IncidentKeeper {
 
   /** The cases of the incident's patches that people have decided on. */
   List<Case> grantsOf(Case member) {
-    return cases(member.incidentId()).stream().filter(Case::isIncidentGrant).toList();
+    List<String> ids = find(member.incidentId()).map(IncidentRecord::grantIds).orElse(List.of());
+    return Cases.load(ports.store(), ids, ports::reportDamage);
   }
 
   /** The findings that have yet to follow a change of their incident's grants. */
@@ -144,7 +145,7 @@ final class IncidentKeeper {
             ? null
             : recomputation.incident(id, members, iam, configuration).orElse(null);
     if (incident == null && before != null) {
-      return Optional.ofNullable(unsaved).map(one -> before.with(one.id()));
+      return Optional.ofNullable(unsaved).map(before::with);
     }
     List<IncidentRecord.Offer> offers = new ArrayList<>();
     if (incident == null) {
@@ -182,7 +183,8 @@ final class IncidentKeeper {
             incident,
             sample.account(),
             principalId,
-            cases.stream().map(Case::id).sorted().toList(),
+            cases.stream().filter(one -> !one.isIncidentGrant()).map(Case::id).sorted().toList(),
+            before == null ? List.of() : before.grantIds(),
             offers,
             epoch,
             Approvers.eligible(configuration, incident.principal()),

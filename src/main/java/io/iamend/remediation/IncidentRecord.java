@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * What the ledger keeps of an incident: the facts that take IAM and the configuration to derive, so
  * that the notifier and the CLI need neither. It holds no state, and it authorises nothing.
  *
- * @param caseIds its findings, and the cases of its patches that people have decided on
+ * @param findingIds its findings, with those that have ended
+ * @param grantIds the cases of its patches that people have decided on
  * @param offers the patches that people may have been shown, the newest first
  * @param epoch rises when the principal or a scope changes, or the incident reopens
  * @param approvers the names of those who may approve for this principal
@@ -26,7 +27,8 @@ record IncidentRecord(
     Incident incident,
     String account,
     @Nullable String principalId,
-    List<String> caseIds,
+    List<String> findingIds,
+    List<String> grantIds,
     List<Offer> offers,
     int epoch,
     List<String> approvers,
@@ -72,7 +74,9 @@ record IncidentRecord(
 
   /** Its cases as they are now. A finding that has since got another diagnosis is left out. */
   List<Case> cases(Store store, Consumer<InputException> damaged) {
-    return Cases.load(store, caseIds, damaged).stream()
+    return Cases.load(
+            store, Stream.concat(findingIds.stream(), grantIds.stream()).toList(), damaged)
+        .stream()
         .filter(one -> one.isNew() || one.incidentId().equals(incident.id()))
         .toList();
   }
@@ -82,11 +86,24 @@ record IncidentRecord(
     return epoch + cases.stream().mapToInt(Case::holdsPlaced).sum();
   }
 
-  IncidentRecord with(String caseId) {
-    List<String> ids =
-        Stream.concat(caseIds.stream(), Stream.of(caseId)).distinct().sorted().toList();
+  IncidentRecord with(Case joining) {
+    List<String> findings = joining.isIncidentGrant() ? findingIds : plus(findingIds, joining.id());
+    List<String> grants = joining.isIncidentGrant() ? plus(grantIds, joining.id()) : grantIds;
     return new IncidentRecord(
-        incident, account, principalId, ids, offers, epoch, approvers, writable, revision);
+        incident,
+        account,
+        principalId,
+        findings,
+        grants,
+        offers,
+        epoch,
+        approvers,
+        writable,
+        revision);
+  }
+
+  private static List<String> plus(List<String> ids, String id) {
+    return Stream.concat(ids.stream(), Stream.of(id)).distinct().sorted().toList();
   }
 
   Store.Write write() {
@@ -100,7 +117,8 @@ record IncidentRecord(
             .put("principalId", principalId)
             .put("epoch", epoch)
             .put("writable", writable);
-    node.set("cases", Json.array(caseIds));
+    node.set("findings", Json.array(findingIds));
+    node.set("grants", Json.array(grantIds));
     node.set("approvers", Json.array(approvers));
     node.putArray("offers").addAll(offers.stream().map(Offer::toJson).toList());
     return node.set("incident", IncidentJson.write(incident));
@@ -114,7 +132,8 @@ record IncidentRecord(
                 IncidentJson.read(node.path("incident")),
                 node.path("account").asText(),
                 Json.text(node, "principalId"),
-                Json.strings(node.path("cases")),
+                Json.strings(node.path("findings")),
+                Json.strings(node.path("grants")),
                 Fields.list(node.path("offers"), Offer::read),
                 node.path("epoch").asInt(),
                 Json.strings(node.path("approvers")),

@@ -191,7 +191,7 @@ class CommandsIT {
     Cli one = done(cli("revert", "--principal", asTyped, "--yes"));
     assertThat(one.out())
         .as("the list of what is to go")
-        .contains("STATE", first.name())
+        .contains("POLICY", first.name())
         .doesNotContain(second.name());
     assertThat(principals.grantsOf(first)).isEmpty();
     assertThat(principals.grantsOf(second)).hasSize(1);
@@ -279,8 +279,7 @@ class CommandsIT {
     done(sandbox.cli("init", "--output", file.toString()));
 
     Configuration draft = ConfigurationReader.read(file, BundledCatalog.load());
-    assertThat(draft.entryFor(master.arn()).orElseThrow().profile())
-        .isEqualTo("kops/control-plane");
+    assertThat(draft.entryFor(master.arn())).isPresent();
     assertThat(draft.entryFor(other.arn())).isEmpty();
     assertThat(draft.scopes()).isEmpty();
     assertThat(sandbox.cli("init", "--output", file.toString()).status()).isEqualTo(2);

@@ -248,6 +248,39 @@ class IncidentTest {
   }
 
   @Test
+  void anApprovalWaitsOutAPauseAndTheGrantExpiresWithItsFindings() {
+    world.configure(UPGRADED.replace("mode: approval", "mode: approval\n    lifetime: 1d"));
+    String id = deny(0);
+    world.command(LEAD, Command.pause());
+    world.command(LEAD, incident().whole().command());
+    assertThat(incident().status().code()).isEqualTo("paused");
+    world.command(LEAD, Command.resume());
+    assertThat(granted()).contains(NEVER_DENIED);
+
+    world.sweepAfter(Duration.ofHours(19));
+    world.sweepAfter(Duration.ofHours(6));
+    assertThat(world.status(id)).isEqualTo("expired/lifetime-ended");
+    assertThat(granted()).isEmpty();
+
+    deny(0);
+    assertThat(world.command(LEAD, incident().whole().command())).isEqualTo("approved");
+    assertThat(memberStatuses()).containsOnly("applied/incident-grant");
+  }
+
+  @Test
+  void aLaterDenialInsideTheGapShowsThatTheGrantDidNotHelp() {
+    deny(0);
+    world.command(LEAD, incident().whole().command());
+    world.sweepAfter(Duration.ofHours(1));
+    world.sweepAfter(Duration.ofDays(3));
+
+    deny(1);
+
+    assertThat(incident().status().code()).isEqualTo("did-not-help");
+    assertThat(world.iam.grantsOf(MASTERS)).hasSize(1);
+  }
+
+  @Test
   void aMuteTakesInLaterFindings() {
     deny(0);
     world.command(LEAD, Command.mute(incident().id(), world.now.plus(Duration.ofDays(1))));

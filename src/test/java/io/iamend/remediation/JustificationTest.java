@@ -1,5 +1,6 @@
 package io.iamend.remediation;
 
+import static io.iamend.remediation.World.ACCOUNT;
 import static io.iamend.remediation.World.ASKED;
 import static io.iamend.remediation.World.AUTO;
 import static io.iamend.remediation.World.LEAD;
@@ -70,6 +71,22 @@ class JustificationTest {
     assertThat(world.status(id)).isEqualTo("applied/by-approval");
 
     world.configure(yaml.replace("1.8.0-beta.1", "1.34.3"));
+    world.sweepAfter(SWEEP);
+
+    assertThat(world.status(id)).isEqualTo("applied/no-longer-justified");
+  }
+
+  @Test
+  void aGrantThatTightWouldNarrowIsAnnounced() {
+    String yaml =
+        YAML.replace(
+            "profile: kops/node, release: 1.34.3", "profile: capa/controllers, cluster: prod");
+    world.configure(yaml);
+    String vpc = "arn:aws:ec2:us-east-1:" + ACCOUNT + ":vpc/vpc-1";
+    String id = world.triage(world.denial(ASKED, "ec2:DeleteVpc", vpc));
+    world.command(LEAD, world.approval(id));
+
+    world.configure(yaml.replace("cluster: prod", "cluster: prod, tight: true"));
     world.sweepAfter(SWEEP);
 
     assertThat(world.status(id)).isEqualTo("applied/no-longer-justified");
