@@ -46,10 +46,16 @@ public final class SpecRoles {
       }
     }
     if (roles.isEmpty()) {
+      List<String> kinds =
+          source.documents().stream()
+              .flatMap(one -> one.at("kind").text().stream())
+              .distinct()
+              .toList();
       throw new InputException(
-          file
-              + " holds no kops Cluster and no AWSIAMConfiguration; `kops get all -o yaml` prints"
-              + " a cluster's spec");
+          ("%s holds no kops Cluster and no AWSIAMConfiguration (its `kind` is %s); `kops get all -o"
+                  + " yaml` prints a cluster's spec")
+              .formatted(
+                  file, kinds.isEmpty() ? "missing" : "\"" + String.join("\", \"", kinds) + "\""));
     }
     return roles;
   }

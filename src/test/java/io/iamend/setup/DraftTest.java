@@ -179,7 +179,7 @@ class DraftTest {
   @Test
   void aFileThatIsNoSpecIsRefused() {
     assertThatThrownBy(() -> spec("kind: Deployment"))
-        .hasMessageContaining("holds no kops Cluster");
+        .hasMessageContaining("`kind` is \"Deployment\"");
   }
 
   @ParameterizedTest
