@@ -143,7 +143,7 @@ final class DeployCommand extends AwsCommand {
     if (file == null) {
       err()
           .println(
-              "A real run sends the stack's own template, which keeps its code and configuration.");
+              "Do not run the command as it is: a real run fetches the stack's own template, which keeps its code and configuration.");
     } else {
       err().println("The packed files are in " + project.folder());
     }
