@@ -6,7 +6,6 @@ import io.iamend.remediation.Transition.Kind;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +54,7 @@ final class ApprovalCommand {
         .orElseGet(
             () ->
                 command.round() == open.round()
-                    ? record(open, open.id(), List.of())
+                    ? record(open, open.id(), List.of(ledger.holds(open).write()))
                     : stale(open.state()));
   }
 
@@ -70,6 +69,10 @@ final class ApprovalCommand {
     if (incident.incident().patch() == null) {
       return Outcome.refused("no-patch", "This incident has no patch to approve.");
     }
+    // The holds are read before the round, so a rejection in between fails the commit.
+    Store.Key holdsKey = Holds.keyOf(incident.incident().principal());
+    var holdsUnchanged =
+        new Store.Check(holdsKey, Items.revision(ports.store().get(holdsKey).orElse(null)));
     List<Case> cases = incident.cases(ports.store(), ports::reportDamage);
     Status status = TrackedIncidents.view(incident, cases).status();
     if (status.state() == State.RETIRED) {
@@ -102,7 +105,7 @@ final class ApprovalCommand {
     }
     // Writing the incident's record too fails the commit if its facts have changed meanwhile.
     return Lifecycle.refusal(Kind.APPROVED, grant.view())
-        .orElseGet(() -> record(grant, id, List.of(incident.with(grant).write())));
+        .orElseGet(() -> record(grant, id, List.of(incident.with(grant).write(), holdsUnchanged)));
   }
 
   private @Nullable CheckedDecision recompute(
@@ -121,7 +124,7 @@ final class ApprovalCommand {
           "self-approval", "The denied principal cannot approve its own finding.");
     }
     Configuration configuration = ports.configuration().get();
-    Store.Write holdsUnchanged = ledger.holds(open).write();
+
     Optional<Outcome> refusal = checkFacts(open, configuration);
     if (refusal.isPresent()) {
       // The writer records what has changed, and people are told.
@@ -143,7 +146,7 @@ final class ApprovalCommand {
     }
     open.approve(new Approval(person.name(), identity, ports.now()));
     boolean paused = Pause.in(ports.store()).on();
-    ledger.save(open, Stream.concat(others.stream(), Stream.of(holdsUnchanged)).toList());
+    ledger.save(open, others);
     ports.nudge(ports.writerQueue(), List.of(open.id()));
     String note = paused ? " Grants are paused until `iamend resume`." : "";
     return new Outcome(true, open.status().code(), open.status().detail() + note, List.of(subject));

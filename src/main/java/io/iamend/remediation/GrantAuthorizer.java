@@ -41,9 +41,10 @@ final class GrantAuthorizer {
   Answer authorize(Case open, Recheck.Current current, Configuration configuration) {
     Instant now = ports.now();
     open.recheck(current.checked(), now);
+    Store.Key holdsKey = Holds.keyOf(open.decision().principal());
     Map<Store.Key, Store.Item> stored =
-        ports.store().getAll(List.of(Holds.keyOf(open.decision()), Items.PAUSE, Items.BUDGET));
-    var holds = new Holds(open.decision(), stored.get(Holds.keyOf(open.decision())), now);
+        ports.store().getAll(List.of(holdsKey, Items.PAUSE, Items.BUDGET));
+    var holds = new Holds(open.decision(), stored.get(holdsKey), now);
     var pause = Pause.of(stored.get(Items.PAUSE));
     var budget =
         Budget.of(stored.get(Items.BUDGET), configuration.limits().autoGrantsPerHour(), now);

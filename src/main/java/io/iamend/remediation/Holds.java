@@ -72,14 +72,14 @@ final class Holds {
   private boolean changed;
 
   Holds(Decision about, Store.@Nullable Item item, Instant now) {
-    this.key = keyOf(about);
+    this.key = keyOf(about.principal());
     this.revision = Items.revision(item);
     this.holds = new ArrayList<>(Fields.list(Items.body(item).path("holds"), Holds::read));
     holds.removeIf(hold -> hold.until() != null && !hold.until().isAfter(now));
   }
 
-  static Store.Key keyOf(Decision decision) {
-    String principal = String.valueOf(decision.principal());
+  static Store.Key keyOf(@Nullable String arn) {
+    String principal = String.valueOf(arn);
     return Items.holds(
         PrincipalArn.parse(principal).map(PrincipalArn::uniqueName).orElse(Sha256.hex(principal)));
   }

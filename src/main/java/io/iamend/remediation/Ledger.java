@@ -30,7 +30,7 @@ final class Ledger {
   }
 
   Holds holds(Case about) {
-    Store.Item item = ports.store().get(Holds.keyOf(about.decision())).orElse(null);
+    Store.Item item = ports.store().get(Holds.keyOf(about.decision().principal())).orElse(null);
     return new Holds(about.decision(), item, ports.now());
   }
 

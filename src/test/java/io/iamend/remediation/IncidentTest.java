@@ -201,6 +201,17 @@ class IncidentTest {
   }
 
   @Test
+  void aFindingThatIsRejectedWhileAClickIsBeingRecordedVoidsTheClick() {
+    String id = deny(0);
+    deny(1);
+    Command click = incident().whole().command();
+    world.wire.once("before store.commit", () -> world.ask(ON_CALL, Command.reject(id)));
+
+    assertThat(world.command(LEAD, click)).isEqualTo("stale-approval");
+    assertThat(granted()).isEmpty();
+  }
+
+  @Test
   void aHashThatWasNeverOfferedIsRefused() {
     deny(0);
 
