@@ -22,7 +22,8 @@ final class AuditHtml {
       .narrow td:first-child { white-space: normal; }
       .narrow th:first-child { width: 9rem; }
       .narrow th:nth-child(2) { width: 28rem; }
-      .wide th:nth-child(2) { width: 24%; }
+      .wide th:nth-child(2), .wide th:nth-child(3) { width: 22%; }
+      .wide th { white-space: normal; }
       .narrow code { padding: 0; background: none; }
       h3 { margin: 2rem 0 0; }
       """;

@@ -37,7 +37,8 @@ final class AuditWording {
           case INFERRED ->
               principal.policiesFit().size() == 1
                   ? " (read from its policies)"
-                  : " (its policies fit any from " + principal.policiesFit().get(0) + ")";
+                  : " (its policies fit %s to %s)"
+                      .formatted(principal.policiesFit().get(0), principal.release());
           case NEWEST -> " (the newest; its own is unknown)";
         };
   }

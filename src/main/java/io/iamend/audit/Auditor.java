@@ -108,6 +108,11 @@ public final class Auditor {
           principals.add(member.audit(read, asked, use.get(member.arn())));
         });
     principals.sort(Comparator.comparing(one -> one.arn().toString()));
+    if (principals.isEmpty() && !accounts.isEmpty()) {
+      allNotes.add(
+          "No role or user was recognised. Give yours a profile in the configuration, and pass it"
+              + " with --config.");
+    }
     allNotes.addAll(absentPrincipals());
     if (!use.isEmpty()) {
       allNotes.add(LastAccessed.LIMITS);

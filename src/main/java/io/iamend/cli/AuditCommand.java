@@ -260,7 +260,13 @@ final class AuditCommand extends AwsCommand {
         throw new InputException(
             "expected the JSON or YAML output of aws iam get-account-authorization-details");
       }
-      return new SavedAccount(root);
+      var account = new SavedAccount(root);
+      if (account.principals().isEmpty()) {
+        throw new InputException(
+            "holds no role or user with a valid ARN; save it without --filter, and leave the account"
+                + " ids as they are");
+      }
+      return account;
     } catch (InputException e) {
       throw e.in(file.toString());
     }

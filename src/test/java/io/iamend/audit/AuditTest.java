@@ -166,6 +166,17 @@ class AuditTest {
   }
 
   @Test
+  void aFileWithMaskedAccountIdsIsRefusedInsteadOfPassing() throws IOException {
+    Path masked =
+        Files.writeString(
+            folder.resolve("masked.json"), Json.pretty(details).replace("111122223333", "XXXX"));
+    Cli run = Cli.run("audit", "--from=" + masked);
+
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("masked.json", "no role or user with a valid ARN");
+  }
+
+  @Test
   void readsTheAwsClisYamlToo() throws IOException {
     Path yaml =
         Files.writeString(folder.resolve("a.yaml"), new YAMLMapper().writeValueAsString(details));
