@@ -7,6 +7,7 @@ import io.iamend.aws.CommandSigner;
 import io.iamend.catalog.BundledCatalog;
 import io.iamend.config.Configuration;
 import io.iamend.config.ConfigurationReader;
+import io.iamend.config.Scope;
 import io.iamend.remediation.Command;
 import io.iamend.remediation.Outcome;
 import io.iamend.remediation.State;
@@ -281,7 +282,7 @@ class CommandsIT {
     Configuration draft = ConfigurationReader.read(file, BundledCatalog.load());
     assertThat(draft.entryFor(master.arn())).isPresent();
     assertThat(draft.entryFor(other.arn())).isEmpty();
-    assertThat(draft.scopes()).isEmpty();
+    assertThat(draft.scopes()).extracting(Scope::mode).containsExactly(Scope.Mode.APPROVAL);
     assertThat(sandbox.cli("init", "--output", file.toString()).status()).isEqualTo(2);
   }
 

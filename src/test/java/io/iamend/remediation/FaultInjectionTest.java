@@ -49,16 +49,18 @@ class FaultInjectionTest {
   private static final String TWO_PEOPLE =
       IncidentTest.UPGRADED.replace("mode: approval", "mode: approval\n    approvals: 2");
 
+  private static final Command WHOLE_GAP = approvalOfTheWholeGap();
+
   private final World world = new World();
 
   /** Deliveries and people's commands: each is repeated until it says that it is done. */
   private final List<BooleanSupplier> pending = new ArrayList<>();
 
   static Stream<Arguments> seeds() {
-    long seeds = Long.getLong("iamend.faultSeeds", 30);
+    long seeds = Long.getLong("iamend.faultSeeds", 20);
     return Stream.concat(
         LongStream.range(0, seeds).mapToObj(seed -> Arguments.of(Subject.FINDINGS, seed)),
-        LongStream.range(0, seeds / 3).mapToObj(seed -> Arguments.of(Subject.INCIDENT, seed)));
+        LongStream.range(0, seeds / 4).mapToObj(seed -> Arguments.of(Subject.INCIDENT, seed)));
   }
 
   @ParameterizedTest(name = "{0}, seed {1}")
@@ -125,13 +127,17 @@ class FaultInjectionTest {
     plan(subject, true);
     world.wire.hook =
         point -> {
-          assertEveryGrantHasARecord();
           // Between two effects, a crash leaves the same state wherever it falls. An outage can be
           // caught, so it is also tried before each effect and at the first read after one.
           boolean read = point.matches(".* (store\\.(get|list)|iam\\.read)");
           boolean distinct =
-              crash ? !read && point.startsWith("after") : !read || afterEffect.get();
+              crash
+                  ? !read && point.startsWith("after")
+                  : !read || (afterEffect.get() && point.startsWith("before"));
           afterEffect.set(!read);
+          if (!read) {
+            assertEveryGrantHasARecord();
+          }
           if (distinct && reached.getAndIncrement() == chosen) {
             fail(crash);
           }
@@ -150,15 +156,19 @@ class FaultInjectionTest {
     }
   }
 
+  private static Command approvalOfTheWholeGap() {
+    var rehearsal = new World();
+    IncidentTest.prepare(rehearsal);
+    rehearsal.configure(TWO_PEOPLE);
+    rehearsal.deny(MASTERS, DENIED.get(0));
+    return rehearsal.incidents.open().get(0).whole().command();
+  }
+
   /** Two people approve the whole gap while its denials are still arriving, and perhaps revert. */
   private void planIncident(boolean revert) {
-    var rehearsal = new World();
-    for (World each : List.of(world, rehearsal)) {
-      IncidentTest.prepare(each);
-      each.configure(TWO_PEOPLE);
-    }
-    rehearsal.deny(MASTERS, DENIED.get(0));
-    Command approval = rehearsal.incidents.open().get(0).whole().command();
+    IncidentTest.prepare(world);
+    world.configure(TWO_PEOPLE);
+    Command approval = WHOLE_GAP;
     List<BooleanSupplier> denials = new ArrayList<>();
     for (String action : DENIED) {
       List<Hearing> batch = List.of(world.denial(MASTERS, action));

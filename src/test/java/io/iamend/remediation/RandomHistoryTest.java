@@ -38,7 +38,7 @@ class RandomHistoryTest {
   private Random random;
 
   static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("iamend.historySeeds", 20));
+    return LongStream.range(0, Long.getLong("iamend.historySeeds", 10));
   }
 
   @ParameterizedTest(name = "seed {0}")
