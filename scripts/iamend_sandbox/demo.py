@@ -1,4 +1,4 @@
-"""The default COMMAND: one denial that gets a suggestion, and one that is approved and reverted."""
+"""The default COMMAND: an upgrade that iamend bridges, and a grant that is approved and reverted."""
 
 import json
 import os
@@ -13,8 +13,13 @@ from botocore.exceptions import ClientError
 
 from .basics import ACCOUNT, CHECKOUT, REGION, Json
 
-CAPA_NODES = "nodes.cluster-api-provider-aws.sigs.k8s.io"
-USER_DATA = f"arn:aws:secretsmanager:{REGION}:{ACCOUNT}:secret:aws.cluster.x-k8s.io/demo-0-a1B2c3"
+UPGRADED = "upgraded.demo.example.com"
+CONTROL_PLANE = f"masters.{UPGRADED}"
+DENIED_SINCE_THE_UPGRADE = [
+    "ec2:DescribeImages",
+    "ec2:DescribeInstanceTopology",
+    "ec2:GetInstanceTypesFromInstanceRequirements",
+]
 KOPS_NODES = "nodes.demo.example.com"
 BUCKET = "demo-state-store"
 KEY = "demo.example.com/pki/private/kube-router/6485871925.key"
@@ -71,11 +76,25 @@ def report_denial(role: Json, action: str, resource: str) -> None:
     boto3.client("events").put_events(Entries=[entry | {"Detail": json.dumps(record)}])
 
 
-def finding_ids() -> dict[str, str]:
+def run_kops(release: str) -> None:
+    """Plays `kops update cluster`, with the policy that the catalog has for the release."""
+    cluster = [f"--cluster={UPGRADED}", f"--account={ACCOUNT}", f"--region={REGION}"]
+    stores = [f"--state-store=s3://{BUCKET}", "--dns-zone=Z0123456789ABCDEF"]
+    command = ["policy", "kops/control-plane", f"--release={release}", *cluster, *stores]
+    printed = subprocess.run([CHECKOUT / "iamend", *command], capture_output=True, check=True)
+    statements = [s for part in json.loads(printed.stdout)["policies"] for s in part["Statement"]]
+    boto3.client("iam").put_role_policy(
+        RoleName=CONTROL_PLANE,
+        PolicyName=CONTROL_PLANE,
+        PolicyDocument=json.dumps({"Version": "2012-10-17", "Statement": statements}),
+    )
+
+
+def incident_ids() -> dict[str, str]:
     """By the name of the role."""
     steer("/_sandbox/settle")
-    listing = subprocess.check_output([CHECKOUT / "iamend", "findings", "--format", "json"])
-    return {f["principal"].split("/")[-1]: f["id"] for f in json.loads(listing)["findings"]}
+    listing = subprocess.check_output([CHECKOUT / "iamend", "incidents", "--format", "json"])
+    return {i["principal"].split("/")[-1]: i["id"] for i in json.loads(listing)["incidents"]}
 
 
 def read_key_as(role: Json, *, should_succeed: bool) -> None:
@@ -93,29 +112,36 @@ def read_key_as(role: Json, *, should_succeed: bool) -> None:
 
 
 def main() -> None:
-    capa, kops = create_role(CAPA_NODES), create_role(KOPS_NODES)
+    control_plane, nodes = create_role(CONTROL_PLANE), create_role(KOPS_NODES)
+    run_kops("1.26.6")
     boto3.client("s3").create_bucket(Bucket=BUCKET)
     boto3.client("s3").put_object(Bucket=BUCKET, Key=KEY, Body=b"not a real key")
     steer("/moto-api/reset-auth", "0")
 
-    narrate("1. Two nodes are denied. The emulator enforces IAM; the demo plays CloudTrail.")
-    read_key_as(kops, should_succeed=False)
-    print(f"{CAPA_NODES} is reported as unable to fetch its user data", flush=True)
-    report_denial(kops, "s3:GetObject", f"arn:aws:s3:::{BUCKET}/{KEY}")
-    report_denial(capa, "secretsmanager:GetSecretValue", USER_DATA)
-    ids = finding_ids()
-    iamend("findings")
+    narrate("1. Four calls are denied, and make two incidents. The demo plays CloudTrail.")
+    print(f"{CONTROL_PLANE} was upgraded, and its policy was not", flush=True)
+    for action in DENIED_SINCE_THE_UPGRADE:
+        report_denial(control_plane, action, "*")
+    read_key_as(nodes, should_succeed=False)
+    report_denial(nodes, "s3:GetObject", f"arn:aws:s3:::{BUCKET}/{KEY}")
+    ids = incident_ids()
+    iamend("incidents")
 
-    narrate("2. Suggest. No scope covers the CAPA role, so iamend only says what would fix it.")
-    iamend("show", ids[CAPA_NODES])
+    narrate("2. One approval closes the whole gap, so the next denials never happen.")
+    iamend("approve", ids[CONTROL_PLANE], "--yes")
 
-    narrate("3. Approve. A scope covers the kops role, and the sandbox's user is an approver.")
+    narrate("3. The lasting fix is to run kops again. The next sweep then removes the grant.")
+    run_kops("1.34.3")
+    steer("/_sandbox/schedules/SweepFunction")
+    iamend("incidents")
+
+    narrate("4. A grant works at once, and one command takes it away. The emulator enforces IAM.")
     iamend("approve", ids[KOPS_NODES], "--yes")
-    read_key_as(kops, should_succeed=True)
-
-    narrate("4. Revert. One command takes the grant away, and the history keeps every step.")
+    read_key_as(nodes, should_succeed=True)
     iamend("revert", ids[KOPS_NODES], "--yes")
-    read_key_as(kops, should_succeed=False)
+    read_key_as(nodes, should_succeed=False)
+
+    narrate("5. The history keeps every step.")
     iamend("findings", "--history")
 
     narrate("To explore by yourself: scripts/sandbox -- bash")

@@ -6,6 +6,11 @@ principals:
     release: 1.8.0-beta.1
     features: [kube-router]
     stateStore: s3://demo-state-store
+  - match: arn:aws:iam::123456789012:role/masters.upgraded.demo.example.com
+    release: 1.34.3
+    stateStore: s3://demo-state-store
+    dnsZone: Z0123456789ABCDEF
+    region: us-east-1
 
 scopes:
   - name: demo-cluster

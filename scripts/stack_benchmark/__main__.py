@@ -36,11 +36,14 @@ def main() -> int:
     add("--only", action="append", choices=GROUPS, help="run only this group")
     add("--events", type=int, default=10_000, help="denials in a storm (default: %(default)s)")
     add("--rounds", type=int, default=11, help="of each start-up timing (default: %(default)s)")
+    add("--earlier-jar", type=Path, help="a Lambda jar whose cold start to compare with")
     add("--no-build", action="store_true", help="use the jars as they are")
     options = parser.parse_args()
     if options.events < FEWEST_EVENTS or options.rounds < 1:
         parser.error(f"--events must be at least {FEWEST_EVENTS}, and --rounds positive")
 
+    if options.earlier_jar and not options.earlier_jar.is_file():
+        parser.error(f"--earlier-jar: there is no file {options.earlier_jar}")
     forget_real_aws()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda received, _frame: sys.exit(128 + received))
@@ -51,7 +54,7 @@ def main() -> int:
         print(f"{os.cpu_count()} cores, {platform.machine()}.", flush=True)
         for name, group in GROUPS.items():
             if name in (options.only or GROUPS):
-                group(rig, Sizes(options.events, options.rounds), bounds)
+                group(rig, Sizes(options.events, options.rounds, options.earlier_jar), bounds)
     for broken in bounds.broken:
         print(f"benchmark: {broken}", file=sys.stderr)
     return 1 if bounds.broken else 0

@@ -23,11 +23,17 @@ SECONDS_PER_INVOCATION = 0.1
 SECONDS_PER_CALL = 0.025
 SECONDS_TO_RESTORE = 1
 CANARY_SECONDS = 10
+SPOKE_CANARY_GB_SECONDS = 0.125 * 4
+SPOKE_CANARY_MINUTES = 15
+IDLE_LOOK_MINUTES = 6 * 60
+# A transaction of three small index rows and a check of the case, which takes four kilobytes.
+WRITE_UNITS_TO_RESCHEDULE = 2 * (3 + 4)
 PLATFORM_LOG_BYTES = 400
 ITEM_OVERHEAD_BYTES = 100
 
 # The fleet.
 CLUSTERS = 30
+SPOKES = 11
 UNKNOWN_FINDINGS_PER_CLUSTER = 8
 LONE_DENIALS_PER_MINUTE = 1
 UNKNOWN_DENIALS_PER_MINUTE = 5
@@ -52,12 +58,15 @@ def run(rig: Rig, sizes: Sizes, _bounds: Bounds) -> None:
     work, metrics = _count_work(rig, sizes.events)
     sweeps = MONTH_MINUTES / _schedule_minutes(rig.stack, "SweepFunctionSchedule")
     default = _stack_with(rig, {})
+    looks = work["A sweep, for each cluster"]
     idle = {
         "Alarms, dashboard and polling": _standing(default),
         "Sweeps of empty tables": work["An empty sweep"] * sweeps,
+        "Daily calls that keep the snapshots": _snapshot_calls(default),
     }
     fleet = idle | {
-        "Sweeps of the findings": work["A sweep, for each cluster"] * CLUSTERS * sweeps,
+        "Looks at findings that are being denied": looks * CLUSTERS * sweeps,
+        "Spokes' canaries": _spoke_canary(default) * SPOKES,
         "New findings": work["A new finding"] * NEW_FINDINGS,
         "Lone repeats": work["A lone repeat"] * LONE_DENIALS_PER_MINUTE * MONTH_MINUTES,
         "Unknown principals' denials": work["An unknown principal's repeat"]
@@ -92,6 +101,9 @@ def run(rig: Rig, sizes: Sizes, _bounds: Bounds) -> None:
             if totals[1].amounts[unit]
         ),
     )
+    moved_rows = Usage({Unit.WRITE: WRITE_UNITS_TO_RESCHEDULE * len(STANDING)})
+    idle_looks = (looks + moved_rows) * CLUSTERS * (MONTH_MINUTES / IDLE_LOOK_MINUTES)
+    print(f"\nOnce the fleet's findings are idle, looking at them costs {_dollars(idle_looks)}.")
     optional = _optional(rig, default)
     table(["Optional part", "A month"], ([name, _dollars(part)] for name, part in optional.items()))
 
@@ -109,6 +121,8 @@ def _count_work(rig: Rig, storm_events: int) -> tuple[dict[str, Usage], int]:
                 rig.send([denials.one(role, action)], workers=1)
         return tally
 
+    # The first sweep after a deployment has more to do.
+    rig.sweep()
     with rig.tally() as empty:
         rig.sweep()
     new = one_at_a_time(known)
@@ -116,7 +130,8 @@ def _count_work(rig: Rig, storm_events: int) -> tuple[dict[str, Usage], int]:
     time.sleep(CACHE_SECONDS)
     lone = one_at_a_time(known)
     lone_unknown = one_at_a_time(unknown)
-    # The first sweep sends the day's digest and brings the counts in Slack up to date.
+    # These send the day's digest, complete the index and bring the counts in Slack up to date.
+    rig.sweep()
     rig.sweep()
     with rig.tally() as full:
         rig.sweep()
@@ -178,18 +193,43 @@ def _standing(stack: Stack) -> Usage:
     )
 
 
+def _restored(stack: Stack, function: str) -> Usage:
+    seconds = SECONDS_TO_RESTORE + SECONDS_PER_INVOCATION
+    return Usage({Unit.LAMBDA_REQUEST: 1, Unit.LAMBDA_GB_SECOND: seconds * _gb(stack, function)})
+
+
+def _snapshot_calls(stack: Stack) -> Usage:
+    rules = [name for name in stack.resources if name.endswith("KeepSnapshot")]
+    daily = (_restored(stack, rule.removesuffix("KeepSnapshot")) for rule in rules)
+    return sum(daily, Usage()) * (MONTH_MINUTES / (24 * 60))
+
+
+def _spoke_canary(stack: Stack) -> Usage:
+    """Its own run, its forwarded event, and the restored triage that notes the time."""
+    run_once = Usage(
+        {
+            Unit.LAMBDA_REQUEST: 1,
+            Unit.LAMBDA_GB_SECOND: SPOKE_CANARY_GB_SECONDS,
+            Unit.EVENT: 1,
+            Unit.SQS_REQUEST: 3,
+            Unit.READ: 1,
+            Unit.WRITE: 2,
+        }
+    )
+    return (run_once + _restored(stack, "TriageFunction")) * (MONTH_MINUTES / SPOKE_CANARY_MINUTES)
+
+
 def _optional(rig: Rig, default: Stack) -> dict[str, Usage]:
     canary = _stack_with(rig, {"EnableCanary": "true"})
     # The canary's run, and the restored triage that hears it and makes no call.
-    chirp = Usage(
+    run_once = _restored(canary, "TriageFunction") + Usage(
         {
-            Unit.LAMBDA_REQUEST: 2,
-            Unit.LAMBDA_GB_SECOND: CANARY_SECONDS * _gb(canary, "CanaryFunction")
-            + (SECONDS_TO_RESTORE + SECONDS_PER_INVOCATION) * _gb(canary, "TriageFunction"),
+            Unit.LAMBDA_REQUEST: 1,
+            Unit.LAMBDA_GB_SECOND: CANARY_SECONDS * _gb(canary, "CanaryFunction"),
             Unit.SQS_REQUEST: 3,
         }
     )
-    chirps = MONTH_MINUTES / _schedule_minutes(canary, "CanaryFunctionSchedule")
+    runs = MONTH_MINUTES / _schedule_minutes(canary, "CanaryFunctionSchedule")
     secret_arn = rig.stack.parameters["SlackSecretArn"]
     buttons = _stack_with(rig, {"SlackSigningSecretArn": secret_arn})
     secret = Usage({Unit.SECRET: 1})
@@ -197,7 +237,7 @@ def _optional(rig: Rig, default: Stack) -> dict[str, Usage]:
     return {
         "The canary": _standing(canary)
         - _standing(default)
-        + chirp * chirps
+        + run_once * runs
         + Usage({Unit.METRIC: 1}),
         "Slack's buttons": _standing(buttons) - _standing(default) + secret,
         "Pull requests": secret,

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 
 @dataclass(frozen=True)
 class Sizes:
     events: int
     rounds: int
+    earlier_jar: Path | None
 
 
 @dataclass

@@ -225,6 +225,8 @@ class Rig:
         return json_response({"message": "Not Found"}, 404)
 
     def _answer_as_slack(self, request: Request) -> Response:
+        if request.path.endswith("auth.test"):
+            return json_response({"ok": True})
         body = json.loads(request.get_data())
         self._slack.append((request.path.strip("/"), body))
         stamp = body.get("ts", f"1700000000.{len(self._slack):06}")

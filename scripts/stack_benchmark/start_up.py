@@ -26,6 +26,7 @@ from .report import Bounds, Sizes, table
 from .rig import TRIAGE, Rig
 
 MOST_TIMES_MINIMAL = 1.3
+MOST_TIMES_EARLIER = 1.1
 MOST_TIMES_WARM = 3
 # The compiler is still at work for the first few dozen events, which would flatter the ratio.
 WARM_UP_EVENTS = 100
@@ -81,6 +82,8 @@ def run(rig: Rig, sizes: Sizes, bounds: Bounds) -> None:
     minimal = _with_handler(unprimed, rig.directory, "MinimalHandler")
     serial = _with_handler(unprimed, rig.directory, "io.iamend.lambda.SerialTriageHandler")
     course = Course(rig)
+    earlier = [_with_jar(unprimed, sizes.earlier_jar)] if sizes.earlier_jar else []
+    earlier_cold: list[Timing] = []
     baseline, cold, one_thread, first, warm = [], [], [], [], []
     calls_while_priming = 0
     load = os.getloadavg()[0]
@@ -91,6 +94,7 @@ def run(rig: Rig, sizes: Sizes, bounds: Bounds) -> None:
         baseline.append(course.cold(minimal))
         cold.append(course.cold(unprimed))
         one_thread.append(course.cold(serial))
+        earlier_cold += map(course.cold, earlier)
         before = len(rig.calls)
         with _running(primed) as runtime:
             runtime.initialised.wait()
@@ -104,6 +108,8 @@ def run(rig: Rig, sizes: Sizes, bounds: Bounds) -> None:
     print(f"\n{sizes.rounds} rounds, from a load average of {load:.1f}. Median (least to most).")
     _compare("Minimal handler", baseline, "Triage, unprimed", cold, MOST_TIMES_MINIMAL)
     _compare("Triage, on one thread", one_thread, "Triage, unprimed", cold, 1)
+    if earlier:
+        _compare("The earlier jar", earlier_cold, "Triage, unprimed", cold, MOST_TIMES_EARLIER)
     _compare("Warm event", warm, "First event after priming", first, MOST_TIMES_WARM)
     counts = {
         "Different sequences of calls, over all events": (len(course.call_sequences), 1),
@@ -153,13 +159,16 @@ def _with_handler(triage: Launch, directory: Path, handler: str) -> Launch:
     javac = [f"{JDK_BIN}javac", "-cp", triage.classpath, "-d", str(directory), str(source)]
     if subprocess.call(javac):
         raise SandboxError(f"{source} does not compile")
-    function_jar, *runtime_client = triage.classpath.split(os.pathsep)
-    copy = shutil.copy(function_jar, directory / f"{name}.jar")
+    copy = Path(shutil.copy(triage.classpath.split(os.pathsep)[0], directory / f"{name}.jar"))
     compiled = f"{handler.replace('.', '/')}.class"
     with zipfile.ZipFile(copy, "a", zipfile.ZIP_DEFLATED) as jar:
         jar.write(directory / compiled, compiled)
-    classpath = os.pathsep.join([str(copy), *runtime_client])
-    return dataclasses.replace(triage, handler=f"{handler}::handleRequest", classpath=classpath)
+    return dataclasses.replace(_with_jar(triage, copy), handler=f"{handler}::handleRequest")
+
+
+def _with_jar(triage: Launch, jar: Path) -> Launch:
+    runtime_client = triage.classpath.split(os.pathsep)[1:]
+    return dataclasses.replace(triage, classpath=os.pathsep.join([str(jar), *runtime_client]))
 
 
 @contextmanager

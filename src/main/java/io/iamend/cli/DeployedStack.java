@@ -6,6 +6,7 @@ import io.iamend.aws.DynamoStore;
 import io.iamend.remediation.Command;
 import io.iamend.remediation.Findings;
 import io.iamend.remediation.Outcome;
+import io.iamend.remediation.Store;
 import io.iamend.remediation.TrackedFinding;
 import io.iamend.text.InputException;
 import io.iamend.text.Json;
@@ -34,19 +35,21 @@ final class DeployedStack {
 
   private final AwsClients clients;
   private final Stack stack;
+  private final Store store;
+  private final Consumer<InputException> damaged;
   private final Findings findings;
 
   private DeployedStack(AwsClients clients, Stack stack, Consumer<InputException> damaged) {
     this.clients = clients;
     this.stack = stack;
-    findings =
-        new Findings(
-            new DynamoStore(
-                clients.build(DynamoDbClient.builder()),
-                output("FindingsTable"),
-                output("LedgerTable"),
-                output("OutboxTable")),
-            damaged);
+    this.damaged = damaged;
+    store =
+        new DynamoStore(
+            clients.build(DynamoDbClient.builder()),
+            output("FindingsTable"),
+            output("LedgerTable"),
+            output("OutboxTable"));
+    findings = new Findings(store, damaged);
   }
 
   /** A stored item that cannot be read goes to {@code damaged}, and hides no other. */
@@ -95,6 +98,15 @@ final class DeployedStack {
         .map(Parameter::parameterValue)
         .filter(value -> value != null && !value.isBlank())
         .findFirst();
+  }
+
+  Store store() {
+    return store;
+  }
+
+  /** Takes each stored item that cannot be read. */
+  Consumer<InputException> damaged() {
+    return damaged;
   }
 
   Findings findings() {

@@ -18,6 +18,7 @@ import java.util.function.Supplier;
 /**
  * Shortens a start without SnapStart. Building the SDK's clients keeps one core busy, so another
  * reads the configuration and decides a made-up denial, which loads the catalog and the classes.
+ * The start-up benchmark compares it with a start on one thread.
  */
 final class ParallelStart {
   private ParallelStart() {}

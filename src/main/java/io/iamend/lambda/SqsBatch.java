@@ -1,18 +1,16 @@
 package io.iamend.lambda;
 
-import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
 import com.amazonaws.services.lambda.runtime.events.SQSEvent;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iamend.remediation.Telemetry;
 import io.iamend.text.InputException;
-import java.util.ArrayList;
+import io.iamend.text.Json;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.Set;
 
 /** An SQS event, and the answer that has only its failed messages delivered again. */
 record SqsBatch(List<Message> messages) {
@@ -32,33 +30,24 @@ record SqsBatch(List<Message> messages) {
             .toList());
   }
 
-  /** Does the work once for each distinct body. It returns false, or throws, to be retried. */
-  ObjectNode forEachSubject(Telemetry telemetry, Predicate<String> work) {
-    Map<String, Boolean> done = new HashMap<>();
-    List<String> failed = new ArrayList<>();
-    for (Message message : messages) {
-      if (!done.computeIfAbsent(message.body(), subject -> attempt(subject, work, telemetry))) {
-        failed.add(message.id());
-      }
-    }
-    return answer(failed, telemetry);
+  List<String> bodies() {
+    return messages.stream().map(Message::body).toList();
+  }
+
+  /** Has every message with one of these bodies delivered again. */
+  ObjectNode answerFailed(Set<String> failedBodies, Telemetry telemetry) {
+    return answer(
+        messages.stream().filter(m -> failedBodies.contains(m.body())).map(Message::id).toList(),
+        telemetry);
   }
 
   static ObjectNode answer(Collection<String> failedIds, Telemetry telemetry) {
+    ObjectNode answer = Json.object();
+    ArrayNode failures = answer.putArray("batchItemFailures");
+    failedIds.forEach(id -> failures.addObject().put("itemIdentifier", id));
     if (!failedIds.isEmpty()) {
       telemetry.count(Telemetry.Metric.RETRIES, failedIds.size());
     }
-    return LambdaEvents.write(
-        new SQSBatchResponse(
-            failedIds.stream().map(SQSBatchResponse.BatchItemFailure::new).toList()));
-  }
-
-  private static boolean attempt(String subject, Predicate<String> work, Telemetry telemetry) {
-    try {
-      return work.test(subject);
-    } catch (RuntimeException e) {
-      telemetry.failure("attempt-failed", subject, e);
-      return false;
-    }
+    return answer;
   }
 }

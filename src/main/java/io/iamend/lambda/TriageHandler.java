@@ -36,16 +36,20 @@ public final class TriageHandler extends JsonHandler {
     var intake = new Intake(wiring.ports());
     return payload -> {
       JsonNode event = Json.parse(payload);
-      return event.has("Records")
-          ? batch(SqsBatch.read(event), intake, wiring)
+      return event.path("Records").isArray()
+          ? batch(event.path("Records"), intake, wiring)
           : single(event, intake, wiring);
     };
   }
 
-  private static JsonNode batch(SqsBatch batch, Intake intake, Wiring wiring) {
+  // The other handlers bind SQSEvent. Setting up the binding would add a tenth to triage's cold
+  // start.
+  private static JsonNode batch(JsonNode records, Intake intake, Wiring wiring) {
     List<Hearing> hearings = new ArrayList<>();
     List<String> retry = new ArrayList<>();
-    for (SqsBatch.Message message : batch.messages()) {
+    for (JsonNode record : records) {
+      var message =
+          new SqsBatch.Message(record.path("messageId").asText(), record.path("body").asText());
       try {
         Hearing.read(message.id(), Json.parse(message.body())).ifPresent(hearings::add);
       } catch (RuntimeException e) {

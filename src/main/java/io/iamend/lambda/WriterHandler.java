@@ -26,16 +26,9 @@ public final class WriterHandler extends JsonHandler {
       if (!deploymentRecorded.get()) {
         deploymentRecorded.set(recordDeployment(wiring));
       }
-      return SqsBatch.read(Json.parse(payload))
-          .forEachSubject(
-              wiring.telemetry(),
-              id -> {
-                if (!wiring.hasTime()) {
-                  return false;
-                }
-                writer.reconcile(id);
-                return true;
-              });
+      SqsBatch batch = SqsBatch.read(Json.parse(payload));
+      return batch.answerFailed(
+          writer.reconcileAll(batch.bodies(), wiring::hasTime), wiring.telemetry());
     };
   }
 

@@ -15,7 +15,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Joins the ledger's cases with triage's counts. Nothing that triage writes can hide a case. */
+/**
+ * Loads cases from the ledger, each joined with triage's count of its denials. The ledger alone
+ * says which cases exist, so nothing that triage writes or damages can hide one.
+ */
 final class Cases {
   private static final Pattern ID = Pattern.compile("[0-9a-f]{16}");
 

@@ -21,10 +21,15 @@ final class EvidenceCache {
   private static final String REQUESTED = "requested ";
   private static final int REQUESTED_ROLES = 20;
   private static final int LARGEST = 500;
+  private static final int CLUSTERS_PER_PRINCIPAL = 3;
   private static final int DECODES_PER_PRINCIPAL = 5;
 
   private record Entry(
-      Evidence evidence, Instant readAt, long batch, Map<String, Optional<String>> decoded) {}
+      Evidence evidence,
+      Instant readAt,
+      long batch,
+      Map<String, Optional<String>> decoded,
+      Map<String, Denial> podIdentityClusters) {}
 
   private final Ports ports;
   private final Map<String, Entry> entries = new HashMap<>();
@@ -82,6 +87,24 @@ final class EvidenceCache {
     return true;
   }
 
+  /** A node's refused Pod Identity call, with what is wrong in its cluster's trust policies. */
+  Denial withPodIdentityFaults(Denial denial) {
+    String cluster = denial.podIdentityCluster();
+    if (cluster == null || !(denial.caller() instanceof Caller.Iam caller)) {
+      return denial;
+    }
+    // The request names the cluster, so a node could invent any number of them.
+    Map<String, Denial> examined = entry(caller).podIdentityClusters();
+    if (!examined.containsKey(cluster) && examined.size() < CLUSTERS_PER_PRINCIPAL) {
+      examined.put(cluster, ports.directory().withPodIdentityFaults(denial));
+    }
+    Denial first = examined.get(cluster);
+    var faults = first == null ? null : first.details().podIdentityFaults();
+    return faults == null
+        ? denial
+        : denial.withDetails(denial.details().withPodIdentityFaults(faults));
+  }
+
   /** The denial with EC2's encoded message decoded, where its readable part says too little. */
   Denial decoded(Denial denial) {
     String encoded = denial.encodedMessage();
@@ -107,7 +130,8 @@ final class EvidenceCache {
 
   private Entry entry(String key, PrincipalArn principal) {
     return entries.computeIfAbsent(
-        key, absent -> new Entry(read(principal), ports.now(), batch, new HashMap<>()));
+        key,
+        absent -> new Entry(read(principal), ports.now(), batch, new HashMap<>(), new HashMap<>()));
   }
 
   private Evidence read(PrincipalArn principal) {

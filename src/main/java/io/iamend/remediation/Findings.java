@@ -129,6 +129,12 @@ public final class Findings {
     return transitions("").stream().sorted(Comparator.comparing(Transition::at)).toList();
   }
 
+  /** Every grant that is in IAM now, for an audit. */
+  @Internal
+  public List<LiveGrant> liveGrants() {
+    return LiveGrant.all(store, damaged);
+  }
+
   public boolean paused() {
     return Pause.in(store).on();
   }
@@ -141,7 +147,7 @@ public final class Findings {
   }
 
   private static boolean isListed(TrackedFinding finding) {
-    return !finding.isIncidentGrant();
+    return !finding.isIncidentGrant() && !finding.isLateDenial();
   }
 
   private static Instant lastSeen(TrackedFinding tracked) {

@@ -164,7 +164,7 @@ public final class Intake {
   }
 
   private Decided decide(Hearing hearing, Configuration configuration) {
-    Denial denial = evidence.decoded(hearing.denial());
+    Denial denial = evidence.withPodIdentityFaults(evidence.decoded(hearing.denial()));
     return new Decided(
         hearing, denial, Triage.decide(denial, evidence.about(hearing, denial), configuration));
   }

@@ -10,7 +10,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Versioned JSON items, read consistently and written by compare-and-swap in transactions. */
+/**
+ * The stack's storage: JSON items that are read consistently and written in transactions. Each item
+ * has a revision, and a write names the revision that it replaces. So when two workers change one
+ * item, one commit fails, and that worker reads again and decides again.
+ */
 public interface Store {
   /** The most writes that one commit can hold. */
   int LARGEST_COMMIT = 100;

@@ -19,13 +19,20 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** scripts/sandbox, as its users run it. */
 class SandboxScriptIT {
   @Test
-  void theDemoWalksThroughSuggestApproveAndRevert() {
+  void theDemoLeadsWithIncidentsAndWalksThroughApproveRetireAndRevert() {
     Cli demo = sandbox();
 
     assertThat(demo.status()).as(demo.out() + demo.err()).isZero();
     assertThat(demo.out())
         .containsSubsequence(
-            ": AccessDenied", "SUGGEST", "is applied", ": OK", "is reverted", ": AccessDenied");
+            ": AccessDenied",
+            "iamend incidents",
+            "is applied",
+            "is applied",
+            ": OK",
+            "is reverted",
+            ": AccessDenied",
+            "retired");
   }
 
   @Test

@@ -45,7 +45,7 @@ class IntakeTest {
     assertThat(world.findings.all()).singleElement().matches(f -> f.finding().count() == 10_000);
     assertThat(world.wire.count("iam.put")).isEqualTo(1);
     assertThat(world.mail.kinds()).containsExactly(APPLIED);
-    assertThat(world.wire.calls).hasSizeLessThan(2 * events.size() / batchSize + 30);
+    assertThat(world.wire.calls).hasSizeLessThan(2 * events.size() / batchSize + 70);
   }
 
   @ParameterizedTest

@@ -38,15 +38,7 @@ final class MemoryStore implements Store {
 
   @Override
   public List<Item> list(Table table, String partition, String prefix) {
-    return wire.call(
-        "store.list",
-        () ->
-            items.values().stream()
-                .filter(item -> item.key().table() == table)
-                .filter(item -> item.key().partition().equals(partition))
-                .filter(item -> item.key().sort().startsWith(prefix))
-                .map(this::counted)
-                .toList());
+    return range(table, partition, prefix, prefix + LAST).toList();
   }
 
   @Override
