@@ -90,6 +90,19 @@ def run_kops(release: str) -> None:
     )
 
 
+def upgrade(control_plane: Json) -> None:
+    run_kops("1.26.6")
+    for action in DENIED_SINCE_THE_UPGRADE:
+        report_denial(control_plane, action, "*")
+    print(f"{CONTROL_PLANE} is on kops 1.34 with 1.26's policy, and was denied", flush=True)
+
+
+def update_cluster() -> None:
+    run_kops("1.34.3")
+    steer("/_sandbox/schedules/SweepFunction")
+    print(f"{CONTROL_PLANE} now has kops 1.34's policy, and the sweep has run", flush=True)
+
+
 def incident_ids() -> dict[str, str]:
     """By the name of the role."""
     steer("/_sandbox/settle")
@@ -113,15 +126,12 @@ def read_key_as(role: Json, *, should_succeed: bool) -> None:
 
 def main() -> None:
     control_plane, nodes = create_role(CONTROL_PLANE), create_role(KOPS_NODES)
-    run_kops("1.26.6")
     boto3.client("s3").create_bucket(Bucket=BUCKET)
     boto3.client("s3").put_object(Bucket=BUCKET, Key=KEY, Body=b"not a real key")
     steer("/moto-api/reset-auth", "0")
 
     narrate("1. Four calls are denied, and make two incidents. The demo plays CloudTrail.")
-    print(f"{CONTROL_PLANE} was upgraded, and its policy was not", flush=True)
-    for action in DENIED_SINCE_THE_UPGRADE:
-        report_denial(control_plane, action, "*")
+    upgrade(control_plane)
     read_key_as(nodes, should_succeed=False)
     report_denial(nodes, "s3:GetObject", f"arn:aws:s3:::{BUCKET}/{KEY}")
     ids = incident_ids()
@@ -131,8 +141,7 @@ def main() -> None:
     iamend("approve", ids[CONTROL_PLANE], "--yes")
 
     narrate("3. The lasting fix is to run kops again. The next sweep then removes the grant.")
-    run_kops("1.34.3")
-    steer("/_sandbox/schedules/SweepFunction")
+    update_cluster()
     iamend("incidents")
 
     narrate("4. A grant works at once, and one command takes it away. The emulator enforces IAM.")
