@@ -36,11 +36,6 @@ final class CapaFacts implements ToolFacts {
   }
 
   @Override
-  public Optional<String> rerunCommand() {
-    return Optional.of("clusterawsadm bootstrap iam create-cloudformation-stack");
-  }
-
-  @Override
   public Optional<String> specKey(String profile, @Nullable PrincipalArn principal) {
     Optional<CapaRole> own = CapaRole.ofProfile(profile);
     if (own.isEmpty() || principal == null) {

@@ -49,11 +49,6 @@ final class KopsFacts implements ToolFacts {
   }
 
   @Override
-  public Optional<String> rerunCommand() {
-    return Optional.of("kops update cluster --yes");
-  }
-
-  @Override
   public Optional<String> specKey(String profile, @Nullable PrincipalArn principal) {
     return KopsRole.ofProfile(profile)
         .filter(

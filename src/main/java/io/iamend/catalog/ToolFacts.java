@@ -50,11 +50,6 @@ public interface ToolFacts {
     return List.of();
   }
 
-  /** The command that makes the tool write its roles' policies again. */
-  default Optional<String> rerunCommand() {
-    return Optional.empty();
-  }
-
   /**
    * The key under which the tool's spec takes extra statements for this principal.
    *

@@ -100,7 +100,7 @@ final class ApproveCommand extends ChangeCommand {
     if (choice == null) {
       return refused(tracked.id() + " cannot be approved" + whyNot(tracked));
     }
-    out().print(IncidentText.details(tracked, choice));
+    out().print(IncidentListing.details(tracked, choice));
     return Optional.of(new Shown(choice.command(), incident.principal()));
   }
 

@@ -7,7 +7,6 @@ import io.iamend.audit.AuditedGrant;
 import io.iamend.audit.Auditor;
 import io.iamend.aws.AwsClients;
 import io.iamend.aws.AwsErrors;
-import io.iamend.aws.DynamoStore;
 import io.iamend.aws.SelfReport;
 import io.iamend.catalog.BundledCatalog;
 import io.iamend.catalog.Release;
@@ -41,7 +40,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.sts.StsClient;
 
 /** {@code iamend audit}. */
@@ -221,13 +219,8 @@ final class AuditCommand extends AwsCommand {
   }
 
   private List<AuditedGrant> liveGrants(DeployedStack stack) {
-    var store =
-        new DynamoStore(
-            stack.clients().build(DynamoDbClient.builder()),
-            stack.output("FindingsTable"),
-            stack.output("LedgerTable"),
-            stack.output("OutboxTable"));
-    return LiveGrant.all(store, damage -> notes.add(String.valueOf(damage.getMessage()))).stream()
+    return LiveGrant.all(stack.store(), damage -> notes.add(String.valueOf(damage.getMessage())))
+        .stream()
         .map(
             live ->
                 new AuditedGrant(

@@ -20,7 +20,7 @@ final class IncidentsCommand extends StackCommand {
       document.putArray("incidents").addAll(open.stream().map(TrackedIncident::toJson).toList());
       out().println(Json.pretty(document.put("paused", paused)));
     } else {
-      out().print(open.isEmpty() ? "No open incidents.\n" : IncidentText.list(open));
+      out().print(open.isEmpty() ? "No open incidents.\n" : IncidentListing.list(open));
       if (paused) {
         out().println("The stack is paused, and grants nothing until `iamend resume`.");
       }

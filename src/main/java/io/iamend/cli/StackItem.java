@@ -113,7 +113,7 @@ sealed interface StackItem {
 
     @Override
     public String details() {
-      return IncidentText.details(incident, incident.whole());
+      return IncidentListing.details(incident, incident.whole());
     }
 
     @Override

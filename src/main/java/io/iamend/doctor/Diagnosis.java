@@ -18,14 +18,14 @@ public final class Diagnosis {
   private final @Nullable Shipped shipped;
   private final List<Result> results;
   private final List<Problem> problems;
-  private final List<Verdict> verdicts;
+  private final List<PrincipalReadiness> verdicts;
 
   Diagnosis(
       Hub hub,
       @Nullable Shipped shipped,
       List<Result> results,
       List<Problem> problems,
-      List<Verdict> verdicts) {
+      List<PrincipalReadiness> verdicts) {
     this.hub = hub;
     this.shipped = shipped;
     this.results = results.stream().distinct().toList();
@@ -75,7 +75,7 @@ public final class Diagnosis {
       problem.results().forEach(result -> write(result, found));
     }
     ArrayNode principals = json.putArray("principals");
-    for (Verdict verdict : verdicts) {
+    for (PrincipalReadiness verdict : verdicts) {
       ArrayNode numbers =
           principals
               .addObject()

@@ -1,8 +1,8 @@
 package io.iamend.doctor;
 
 import io.iamend.aws.SelfReport.Shipped;
+import io.iamend.doctor.PrincipalReadiness.Answer;
 import io.iamend.doctor.Result.Status;
-import io.iamend.doctor.Verdict.Answer;
 import io.iamend.report.Terminal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -80,7 +80,7 @@ final class DiagnosisText {
     return this;
   }
 
-  DiagnosisText verdicts(List<Verdict> verdicts) {
+  DiagnosisText verdicts(List<PrincipalReadiness> verdicts) {
     int width =
         verdicts.stream().mapToInt(one -> one.principal().label().length() + 2).max().orElse(0);
     String row = "%-" + Math.max(width, 20) + "s  %-14s %-20s %s";
@@ -91,7 +91,7 @@ final class DiagnosisText {
               line(
                   row.formatted(
                       "Account " + account, "Denial heard?", "Approval fixes it?", "Mend"));
-              for (Verdict verdict : own) {
+              for (PrincipalReadiness verdict : own) {
                 String numbers =
                     verdict.problems().stream()
                         .map(String::valueOf)
@@ -104,7 +104,7 @@ final class DiagnosisText {
                         numbers));
               }
             });
-    if (verdicts.stream().anyMatch(Verdict::isRegionAssumed)) {
+    if (verdicts.stream().anyMatch(PrincipalReadiness::isRegionAssumed)) {
       line("");
       line("A principal whose entry has no `region` was taken to run in " + hub.region() + ".");
     }

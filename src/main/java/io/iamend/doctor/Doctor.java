@@ -30,8 +30,8 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
  * <p>A denial has a path to travel: a trail logs it, a rule forwards it, triage reads the role, a
  * person approves, and the writer writes under a boundary. Each check tests one link for one thing
  * and gives a {@link Result}. {@link Problem} then merges the results that one command would mend,
- * and {@link Verdict} tells for each principal whether its whole path holds. A call that fails
- * leaves its own check unknown, and never stops the others.
+ * and {@link PrincipalReadiness} tells for each principal whether its whole path holds. A call that
+ * fails leaves its own check unknown, and never stops the others.
  */
 public final class Doctor {
   /** The spoke's read-only role, with its path. */
@@ -100,13 +100,13 @@ public final class Doctor {
   }
 
   /** Without the scopes, nothing can be said of what an approval would do. */
-  private List<Verdict> verdicts(List<Problem> problems) {
+  private List<PrincipalReadiness> verdicts(List<Problem> problems) {
     Configuration known = configuration;
     return known == null
         ? List.of()
         : principals.stream()
             .filter(principal -> principal.profile().isPresent())
-            .map(principal -> Verdict.of(principal, hub, known, problems))
+            .map(principal -> PrincipalReadiness.of(principal, hub, known, problems))
             .toList();
   }
 

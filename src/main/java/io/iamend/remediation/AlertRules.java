@@ -107,7 +107,7 @@ final class AlertRules {
   private boolean isBack() {
     return told.path("ended").asBoolean()
         && !text.tracked().isEnded()
-        && !isRecent(Fields.instant(told, "at"))
+        && !isRecent(StoredFields.instant(told, "at"))
         && changes.stream().noneMatch(change -> change.kind() == Transition.Kind.APPROVED);
   }
 
@@ -127,7 +127,7 @@ final class AlertRules {
     Map<String, String> events = new LinkedHashMap<>();
     for (Transition change : changes) {
       String event = eventOf(change);
-      if (event != null && !isRecent(Fields.instant(told.path("events"), event))) {
+      if (event != null && !isRecent(StoredFields.instant(told.path("events"), event))) {
         events.putIfAbsent(event, sentenceFor(event, change));
       }
     }

@@ -31,6 +31,6 @@ record Approval(String person, Identity identity, Instant at) {
         .map(
             who ->
                 new Approval(
-                    node.path("person").asText(), who, Fields.requiredInstant(node, "at")));
+                    node.path("person").asText(), who, StoredFields.requiredInstant(node, "at")));
   }
 }

@@ -33,7 +33,7 @@ final class ApprovalCommand {
   }
 
   Outcome approve(Command command) {
-    return Conflict.retrying(
+    return WriteConflictException.retrying(
         () ->
             IncidentRecord.isIncidentId(command.target())
                 ? approveIncident(command)
@@ -72,7 +72,7 @@ final class ApprovalCommand {
     // The holds are read before the round, so a rejection in between fails the commit.
     Store.Key holdsKey = Holds.keyOf(incident.incident().principal());
     var holdsUnchanged =
-        new Store.Check(holdsKey, Items.revision(ports.store().get(holdsKey).orElse(null)));
+        new Store.Check(holdsKey, StoredItems.revision(ports.store().get(holdsKey).orElse(null)));
     List<Case> cases = incident.cases(ports.store(), ports::reportDamage);
     Status status = TrackedIncidents.view(incident, cases).status();
     if (status.state() == State.RETIRED) {
@@ -128,7 +128,7 @@ final class ApprovalCommand {
     Optional<Outcome> refusal = checkFacts(open, configuration);
     if (refusal.isPresent()) {
       // The writer records what has changed, and people are told.
-      ports.nudge(ports.writerQueue(), List.of(open.id()));
+      ports.wake(ports.writerQueue(), List.of(open.id()));
       return refusal.get();
     }
     for (Approval given : open.approvals()) {
@@ -147,7 +147,7 @@ final class ApprovalCommand {
     open.approve(new Approval(person.name(), identity, ports.now()));
     boolean paused = Pause.in(ports.store()).on();
     ledger.save(open, others);
-    ports.nudge(ports.writerQueue(), List.of(open.id()));
+    ports.wake(ports.writerQueue(), List.of(open.id()));
     String note = paused ? " Grants are paused until `iamend resume`." : "";
     return new Outcome(true, open.status().code(), open.status().detail() + note, List.of(subject));
   }

@@ -68,6 +68,6 @@ record ApprovalTerms(@Nullable String fingerprint, int needed, List<List<String>
     return new ApprovalTerms(
         Json.text(node, "scopeFingerprint"),
         node.path("approvalsNeeded").asInt(),
-        Fields.list(node.path("approverGroups"), Json::strings));
+        StoredFields.list(node.path("approverGroups"), Json::strings));
   }
 }

@@ -13,10 +13,10 @@ record Budget(List<String> recent, int perHour, long revision) {
   static Budget of(Store.@Nullable Item item, int perHour, Instant now) {
     Instant hourAgo = now.minus(Duration.ofHours(1));
     List<String> recent =
-        Json.strings(Items.body(item).path("grants")).stream()
+        Json.strings(StoredItems.body(item).path("grants")).stream()
             .filter(at -> Instant.parse(at).isAfter(hourAgo))
             .toList();
-    return new Budget(recent, perHour, Items.revision(item));
+    return new Budget(recent, perHour, StoredItems.revision(item));
   }
 
   /** The status of a case that finds the hour's budget spent, if it is. */
@@ -36,6 +36,6 @@ record Budget(List<String> recent, int perHour, long revision) {
   /** The write that charges one grant. */
   Store.Write charge(Instant now) {
     ObjectNode body = Json.object().set("grants", Json.array(recent).add(now.toString()));
-    return Items.put(Items.BUDGET, revision, body);
+    return StoredItems.put(StoredItems.BUDGET, revision, body);
   }
 }

@@ -428,8 +428,8 @@ final class Case {
 
   /** The write that saves it, or that makes sure that it is still as it was read. */
   Store.Write write() {
-    Store.Key key = Items.caseOf(id);
-    return isChanged() ? Items.put(key, revision, toJson()) : new Store.Check(key, revision);
+    Store.Key key = StoredItems.caseOf(id);
+    return isChanged() ? StoredItems.put(key, revision, toJson()) : new Store.Check(key, revision);
   }
 
   void markSaved() {
@@ -449,8 +449,8 @@ final class Case {
             .put("lastDenialSeen", Objects.toString(lastDenialSeen, null))
             .put("lateDenials", lateDenials)
             .put("mutedUntil", Objects.toString(mutedUntil, null));
-    node.set("status", Fields.write(status));
-    node.set("needsPerson", needsPerson == null ? null : Fields.write(needsPerson));
+    node.set("status", StoredFields.write(status));
+    node.set("needsPerson", needsPerson == null ? null : StoredFields.write(needsPerson));
     node.set("grant", grant == null ? null : grant.toJson());
     node.set("incidentApprovers", Json.array(incidentApprovers));
     node.putArray("approvals").addAll(approvals.stream().map(Approval::toJson).toList());
@@ -458,23 +458,23 @@ final class Case {
   }
 
   static Case read(Store.Item item) {
-    return Items.read(
+    return StoredItems.read(
         item,
         node -> {
           var read =
               new Case(
                   CheckedDecision.read(node.path("basis")),
-                  Fields.requiredInstant(node, "changedAt"));
+                  StoredFields.requiredInstant(node, "changedAt"));
           read.sequence = node.path("sequence").asInt();
           read.round = node.path("round").asInt();
           read.holdsPlaced = node.path("holdsPlaced").asInt();
           read.denialsSeen = node.path("countAtClose").asLong();
-          read.lastDenialSeen = Fields.instant(node, "lastDenialSeen");
+          read.lastDenialSeen = StoredFields.instant(node, "lastDenialSeen");
           read.lateDenials = node.path("lateDenials").asLong();
-          read.mutedUntil = Fields.instant(node, "mutedUntil");
-          read.status = Fields.status(node.path("status"));
+          read.mutedUntil = StoredFields.instant(node, "mutedUntil");
+          read.status = StoredFields.status(node.path("status"));
           read.needsPerson =
-              node.hasNonNull("needsPerson") ? Fields.status(node.path("needsPerson")) : null;
+              node.hasNonNull("needsPerson") ? StoredFields.status(node.path("needsPerson")) : null;
           read.grant = node.hasNonNull("grant") ? Grant.read(node.path("grant")) : null;
           read.incidentApprovers = Json.strings(node.path("incidentApprovers"));
           node.path("approvals").forEach(one -> Approval.read(one).ifPresent(read.approvals::add));

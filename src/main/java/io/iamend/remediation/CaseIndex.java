@@ -169,7 +169,7 @@ final class CaseIndex {
     List<Store.Write> writes = new ArrayList<>();
     for (Entry entry : entries) {
       if (isClosed(entry.state()) && !stored.containsKey(closedKey(entry))) {
-        writes.add(Items.put(closedKey(entry), 0, body(entry)));
+        writes.add(StoredItems.put(closedKey(entry), 0, body(entry)));
       }
       if (!stored.containsKey(activeKey(entry))) {
         writes.addAll(activeRows(entry, null));
@@ -182,7 +182,7 @@ final class CaseIndex {
     Store.Key key = closedKey(entry);
     return store.get(key).isPresent()
         ? Optional.empty()
-        : Optional.of(Items.put(key, 0, body(entry)));
+        : Optional.of(StoredItems.put(key, 0, body(entry)));
   }
 
   private static boolean isIndexedAs(Store.@Nullable Item active, Entry entry) {
@@ -201,7 +201,7 @@ final class CaseIndex {
       }
       if (after != null) {
         ObjectNode id = Json.object().put("id", entry.id());
-        writes.add(Items.put(new Store.Key(Table.LEDGER, DUE, after), 0, id));
+        writes.add(StoredItems.put(new Store.Key(Table.LEDGER, DUE, after), 0, id));
       }
     }
     if (after == null && isClosed(entry.state())) {
@@ -210,7 +210,8 @@ final class CaseIndex {
       }
     } else if (!writes.isEmpty() || !isIndexedAs(active, entry)) {
       writes.add(
-          Items.put(activeKey(entry), Items.revision(active), body(entry).put("due", after)));
+          StoredItems.put(
+              activeKey(entry), StoredItems.revision(active), body(entry).put("due", after)));
     }
     return writes;
   }

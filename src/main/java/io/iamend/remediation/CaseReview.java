@@ -157,7 +157,7 @@ final class CaseReview {
             ? checked.principalId()
             : Observation.uniqueId(checked.sampleDenial());
     if (knownId == null
-        || knownId.equals(Observation.uniqueId(requireNonNull(closed.seen()).witness()))) {
+        || knownId.equals(Observation.uniqueId(requireNonNull(closed.seen()).sampleDenial()))) {
       return false;
     }
     try {

@@ -35,12 +35,13 @@ final class Cases {
   }
 
   static List<Case> all(Store store, Consumer<InputException> damaged) {
-    List<Store.Item> seen = store.list(Store.Table.FINDINGS, Items.OBSERVATIONS, "");
-    return join(saved(store, damaged), Items.readEach(seen, Observation::read, damaged));
+    List<Store.Item> seen = store.list(Store.Table.FINDINGS, StoredItems.OBSERVATIONS, "");
+    return join(saved(store, damaged), StoredItems.readEach(seen, Observation::read, damaged));
   }
 
   static List<Case> saved(Store store, Consumer<InputException> damaged) {
-    return Items.readEach(store.list(Store.Table.LEDGER, Items.CASES, ""), Case::read, damaged);
+    return StoredItems.readEach(
+        store.list(Store.Table.LEDGER, StoredItems.CASES, ""), Case::read, damaged);
   }
 
   /** The cases that are open, granted or still due. */
@@ -68,15 +69,15 @@ final class Cases {
         ids.stream()
             .filter(Cases::isId)
             .distinct()
-            .flatMap(id -> Stream.of(Items.caseOf(id), Items.observation(id)))
+            .flatMap(id -> Stream.of(StoredItems.caseOf(id), StoredItems.observation(id)))
             .toList();
     Map<Boolean, List<Store.Item>> inLedger =
         (keys.isEmpty() ? List.<Store.Item>of() : store.getAll(keys).values())
             .stream()
                 .collect(Collectors.partitioningBy(i -> i.key().table() == Store.Table.LEDGER));
     return join(
-        Items.readEach(requireNonNull(inLedger.get(true)), Case::read, damaged),
-        Items.readEach(requireNonNull(inLedger.get(false)), Observation::read, damaged));
+        StoredItems.readEach(requireNonNull(inLedger.get(true)), Case::read, damaged),
+        StoredItems.readEach(requireNonNull(inLedger.get(false)), Observation::read, damaged));
   }
 
   /** Loads the findings a few at a time, so that they need not fit in memory together. */
@@ -92,8 +93,8 @@ final class Cases {
   private static List<Case> unindexed(Store store, Consumer<InputException> damaged) {
     List<String> ids =
         store
-            .range(Store.Table.LEDGER, Items.CASES, "", Store.LAST)
-            .flatMap(item -> Items.readEach(List.of(item), Case::read, damaged).stream())
+            .range(Store.Table.LEDGER, StoredItems.CASES, "", Store.LAST)
+            .flatMap(item -> StoredItems.readEach(List.of(item), Case::read, damaged).stream())
             .map(Case::view)
             .filter(one -> one.busy() || !CaseIndex.isClosed(one.state()))
             .map(TrackedFinding::id)

@@ -42,7 +42,7 @@ record CheckedDecision(
   static CheckedDecision unchecked(Observation seen) {
     return new CheckedDecision(
         seen.finding().decision(),
-        seen.witness(),
+        seen.sampleDenial(),
         seen.account(),
         null,
         ApprovalTerms.NONE,

@@ -88,6 +88,6 @@ public record Command(
         node.path("target").asText(),
         Json.text(node, "patchHash"),
         node.path("round").asInt(),
-        Fields.instant(node, "until"));
+        StoredFields.instant(node, "until"));
   }
 }

@@ -28,8 +28,8 @@ final class DailyDigest {
 
   void queueIfDue() {
     Instant now = ports.now();
-    Store.Item item = ports.store().get(Items.DIGEST).orElse(null);
-    ObjectNode last = Items.body(item).deepCopy();
+    Store.Item item = ports.store().get(StoredItems.DIGEST).orElse(null);
+    ObjectNode last = StoredItems.body(item).deepCopy();
     int today = Math.toIntExact(LocalDate.ofInstant(now, ZoneOffset.UTC).toEpochDay());
     if (last.path("day").asInt() >= today) {
       return;
@@ -55,11 +55,17 @@ final class DailyDigest {
       }
       ObjectNode next = Json.object().put("day", today).set("counts", counts);
       Store.Write notice = new Notice(Notice.DIGEST, today, digestOf(lines, now).toJson()).write();
-      ports.store().commit(List.of(Items.put(Items.DIGEST, Items.revision(item), next), notice));
+      ports
+          .store()
+          .commit(
+              List.of(
+                  StoredItems.put(StoredItems.DIGEST, StoredItems.revision(item), next), notice));
     } else if (!ids.isEmpty() && since < today) {
       // The earlier days hold nothing new, so later sweeps need not read them again.
       last.put("quietUntil", today);
-      ports.store().commit(List.of(Items.put(Items.DIGEST, Items.revision(item), last)));
+      ports
+          .store()
+          .commit(List.of(StoredItems.put(StoredItems.DIGEST, StoredItems.revision(item), last)));
     }
   }
 

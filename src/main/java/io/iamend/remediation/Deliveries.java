@@ -32,6 +32,6 @@ public final class Deliveries {
   }
 
   private static List<DeliveryFailure> failuresIn(Store.@Nullable Item item) {
-    return Fields.list(Items.body(item).path("failures"), DeliveryFailure::read);
+    return StoredFields.list(StoredItems.body(item).path("failures"), DeliveryFailure::read);
   }
 }

@@ -98,7 +98,7 @@ final class DeliveryAttempts {
       call.run();
       place.failed = null;
       return Result.DONE;
-    } catch (Conflict e) {
+    } catch (WriteConflictException e) {
       throw e;
     } catch (RuntimeException e) {
       if (ports.now().isAfter(start.plus(HANG))) {

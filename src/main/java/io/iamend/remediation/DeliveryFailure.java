@@ -40,8 +40,8 @@ public record DeliveryFailure(
         node.path("channel").asText(),
         node.path("subject").asText(),
         node.path("reason").asText(),
-        Fields.requiredInstant(node, "since"),
-        Fields.instant(node, "nextTry"));
+        StoredFields.requiredInstant(node, "since"),
+        StoredFields.instant(node, "nextTry"));
   }
 
   private static Instant toSeconds(Instant time) {

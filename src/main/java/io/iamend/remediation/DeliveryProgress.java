@@ -89,10 +89,10 @@ final class DeliveryProgress {
   private DeliveryProgress(Store store, String subject, Store.@Nullable Item item) {
     this.store = store;
     this.subject = subject;
-    JsonNode body = Items.body(item);
-    this.revision = Items.revision(item);
+    JsonNode body = StoredItems.body(item);
+    this.revision = StoredItems.revision(item);
     this.failuresRevision = body.path("failuresRevision").asLong();
-    this.leasedUntil = Fields.instant(body, "leasedUntil");
+    this.leasedUntil = StoredFields.instant(body, "leasedUntil");
     this.pullRequest = Json.text(body, "pullRequest");
     for (var channel : body.path("channels").properties()) {
       places.put(channel.getKey(), Place.read(channel.getValue()));
@@ -101,12 +101,13 @@ final class DeliveryProgress {
   }
 
   static DeliveryProgress load(Store store, String subject) {
-    return new DeliveryProgress(store, subject, store.get(Items.progress(subject)).orElse(null));
+    return new DeliveryProgress(
+        store, subject, store.get(StoredItems.progress(subject)).orElse(null));
   }
 
   /** The progress of those of the subjects that have any, in one read. */
   static List<DeliveryProgress> loadAll(Store store, Collection<String> subjects) {
-    return store.getAll(subjects.stream().map(Items::progress).toList()).values().stream()
+    return store.getAll(subjects.stream().map(StoredItems::progress).toList()).values().stream()
         .map(item -> new DeliveryProgress(store, item.key().sort(), item))
         .toList();
   }
@@ -154,7 +155,10 @@ final class DeliveryProgress {
     return leasedUntil != null && now.isBefore(leasedUntil);
   }
 
-  /** Takes the lease, or throws {@link Conflict} if another worker has saved meanwhile. */
+  /**
+   * Takes the lease, or throws {@link WriteConflictException} if another worker has saved
+   * meanwhile.
+   */
   void lease(Instant now) {
     leasedUntil = now.plus(Notifier.LEASE);
     save(List.of());
@@ -186,8 +190,8 @@ final class DeliveryProgress {
             .put("failuresRevision", nextFailuresRevision);
     ObjectNode channels = body.putObject("channels");
     places.forEach((name, place) -> channels.set(name, place.toJson()));
-    writes.add(Items.put(Items.progress(subject), revision, body));
-    Conflict.commit(store, writes);
+    writes.add(StoredItems.put(StoredItems.progress(subject), revision, body));
+    WriteConflictException.commit(store, writes);
     revision++;
     failuresRevision = nextFailuresRevision;
     savedFailures = failures;
@@ -198,6 +202,6 @@ final class DeliveryProgress {
     body.putArray("failures").addAll(failures.stream().map(DeliveryFailure::toJson).toList());
     return failures.isEmpty()
         ? new Store.Delete(failuresKey(subject))
-        : Items.put(failuresKey(subject), failuresRevision, body);
+        : StoredItems.put(failuresKey(subject), failuresRevision, body);
   }
 }

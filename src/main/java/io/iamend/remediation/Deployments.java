@@ -35,7 +35,7 @@ public final class Deployments {
   /** Records whatever differs from the last record. {@code digest} is the configuration file's. */
   public static void record(Ports ports, String version, String digest) {
     Store.Item item = ports.store().get(LAST).orElse(null);
-    JsonNode before = Items.body(item);
+    JsonNode before = StoredItems.body(item);
     ObjectNode after = describe(ports, version, digest);
     Map<String, String> changes = changes(before, after);
     if (changes.isEmpty()) {
@@ -55,9 +55,9 @@ public final class Deployments {
               change.getKey(),
               change.getValue(),
               null);
-      writes.add(Items.put(Items.history(line), 0, line.toJson()));
+      writes.add(StoredItems.put(StoredItems.history(line), 0, line.toJson()));
     }
-    writes.add(Items.put(LAST, Items.revision(item), after.put("sequence", sequence)));
+    writes.add(StoredItems.put(LAST, StoredItems.revision(item), after.put("sequence", sequence)));
     // Losing this race means that another worker has just recorded the same deployment.
     ports.store().commit(writes);
   }

@@ -71,8 +71,8 @@ public final class Desk implements Operations {
       case MUTE -> holds.mute(command.target(), command.until());
       case REVERT_PRINCIPAL -> holds.revertPrincipal(command.target());
       case REVERT_ALL -> holds.revertAll();
-      case PAUSE -> Conflict.retrying(() -> switchPause(Kind.PAUSED, actor));
-      case RESUME -> Conflict.retrying(() -> switchPause(Kind.RESUMED, actor));
+      case PAUSE -> WriteConflictException.retrying(() -> switchPause(Kind.PAUSED, actor));
+      case RESUME -> WriteConflictException.retrying(() -> switchPause(Kind.RESUMED, actor));
     };
   }
 
@@ -97,7 +97,7 @@ public final class Desk implements Operations {
       new Ledger(ports).commit(List.of(pause.flipped()), List.of(change), news -> true);
     }
     if (!on) {
-      ports.nudge(
+      ports.wake(
           ports.writerQueue(),
           Cases.active(ports.store(), ports::reportDamage).stream()
               .filter(open -> StatusCode.PAUSED.is(open.status()))

@@ -17,14 +17,14 @@ final class FailureNotices {
 
   static void queue(Ports ports, DeliveryFailure failure) {
     if (!failure.subject().equals(Notice.FAILURES)
-        && Conflict.retrying(() -> storeUnlessTold(ports, failure))) {
-      ports.nudge(ports.notifierQueue(), List.of(Notice.FAILURES));
+        && WriteConflictException.retrying(() -> storeUnlessTold(ports, failure))) {
+      ports.wake(ports.notifierQueue(), List.of(Notice.FAILURES));
     }
   }
 
   private static boolean storeUnlessTold(Ports ports, DeliveryFailure failure) {
     Store.Item item = ports.store().get(TOLD).orElse(null);
-    JsonNode before = Items.body(item).path("told");
+    JsonNode before = StoredItems.body(item).path("told");
     ObjectNode recent = Json.object();
     for (var told : before.properties()) {
       if (Instant.parse(told.getValue().asText()).plus(REPEAT_AFTER).isAfter(ports.now())) {
@@ -38,11 +38,11 @@ final class FailureNotices {
       return false;
     }
     recent.put(cause, ports.now().toString());
-    int sequence = Math.toIntExact(Items.revision(item) + 1);
-    Conflict.commit(
+    int sequence = Math.toIntExact(StoredItems.revision(item) + 1);
+    WriteConflictException.commit(
         ports.store(),
         List.of(
-            Items.put(TOLD, Items.revision(item), Json.object().set("told", recent)),
+            StoredItems.put(TOLD, StoredItems.revision(item), Json.object().set("told", recent)),
             new Notice(Notice.FAILURES, sequence, failure.toJson()).write()));
     return true;
   }

@@ -34,9 +34,9 @@ final class FindingQuota {
 
   FindingQuota(Store.Key key, Store.@Nullable Item item, Instant now) {
     this.key = key;
-    this.revision = Items.revision(item);
+    this.revision = StoredItems.revision(item);
     this.day = LocalDate.ofInstant(now, ZoneOffset.UTC).toString();
-    JsonNode body = Items.body(item);
+    JsonNode body = StoredItems.body(item);
     this.used =
         body.path("day").asText().equals(day) && body.path("used") instanceof ObjectNode stored
             ? stored.deepCopy()
@@ -63,7 +63,7 @@ final class FindingQuota {
   Optional<Store.Write> write(Instant now) {
     ObjectNode body = Json.object().put("day", day).set("used", used);
     return changed
-        ? Optional.of(Items.put(key, revision, body, now.plus(Duration.ofDays(2))))
+        ? Optional.of(StoredItems.put(key, revision, body, now.plus(Duration.ofDays(2))))
         : Optional.empty();
   }
 

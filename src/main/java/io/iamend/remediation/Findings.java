@@ -79,8 +79,8 @@ public final class Findings {
   Stream<String> candidates(FindingFilter filter) {
     if (!CaseIndex.isComplete(store)) {
       return Stream.concat(
-              store.range(Store.Table.LEDGER, Items.CASES, "", Store.LAST),
-              store.range(Store.Table.FINDINGS, Items.OBSERVATIONS, "", Store.LAST))
+              store.range(Store.Table.LEDGER, StoredItems.CASES, "", Store.LAST),
+              store.range(Store.Table.FINDINGS, StoredItems.OBSERVATIONS, "", Store.LAST))
           .map(item -> item.key().sort())
           .distinct();
     }
@@ -129,20 +129,14 @@ public final class Findings {
     return transitions("").stream().sorted(Comparator.comparing(Transition::at)).toList();
   }
 
-  /** Every grant that is in IAM now, for an audit. */
-  @Internal
-  public List<LiveGrant> liveGrants() {
-    return LiveGrant.all(store, damaged);
-  }
-
   public boolean paused() {
     return Pause.in(store).on();
   }
 
   private List<Transition> transitions(String prefix) {
-    return Items.readEach(
-        store.list(Store.Table.LEDGER, Items.HISTORY, prefix),
-        item -> Items.read(item, Transition::read),
+    return StoredItems.readEach(
+        store.list(Store.Table.LEDGER, StoredItems.HISTORY, prefix),
+        item -> StoredItems.read(item, Transition::read),
         damaged);
   }
 

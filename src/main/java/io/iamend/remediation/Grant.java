@@ -93,7 +93,7 @@ record Grant(
     if (closing != null) {
       node.set(
           "closing",
-          Fields.write(closing.status())
+          StoredFields.write(closing.status())
               .put("kind", closing.kind().code())
               .put("actor", closing.actor()));
       if (closing.refused()) {
@@ -108,13 +108,13 @@ record Grant(
     return new Grant(
         node.path("authority").asText(),
         approvers(node),
-        Fields.instant(node, "appliedAt"),
-        Fields.instant(node, "leasedUntil"),
-        new Expiry(Fields.instant(node, "expiresAt"), Fields.instant(node, "warnedAt")),
+        StoredFields.instant(node, "appliedAt"),
+        StoredFields.instant(node, "leasedUntil"),
+        new Expiry(StoredFields.instant(node, "expiresAt"), StoredFields.instant(node, "warnedAt")),
         closing.isObject()
             ? new Closing(
                 Coded.parse(Kind.class, "kind of transition", closing.path("kind").asText()),
-                Fields.status(closing),
+                StoredFields.status(closing),
                 closing.path("actor").asText(),
                 Json.strings(node.path("reported")).contains(Kind.REMOVAL_FAILED.code()))
             : null);

@@ -43,11 +43,11 @@ final class GrantAuthorizer {
     open.recheck(current.checked(), now);
     Store.Key holdsKey = Holds.keyOf(open.decision().principal());
     Map<Store.Key, Store.Item> stored =
-        ports.store().getAll(List.of(holdsKey, Items.PAUSE, Items.BUDGET));
+        ports.store().getAll(List.of(holdsKey, StoredItems.PAUSE, StoredItems.BUDGET));
     var holds = new Holds(open.decision(), stored.get(holdsKey), now);
-    var pause = Pause.of(stored.get(Items.PAUSE));
+    var pause = Pause.of(stored.get(StoredItems.PAUSE));
     var budget =
-        Budget.of(stored.get(Items.BUDGET), configuration.limits().autoGrantsPerHour(), now);
+        Budget.of(stored.get(StoredItems.BUDGET), configuration.limits().autoGrantsPerHour(), now);
     voidLapsedApprovals(open, holds, configuration);
 
     var facts = new GrantRule.Facts(open, current, ports.fence(), holds, pause, budget);

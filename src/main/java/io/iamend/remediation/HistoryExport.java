@@ -83,10 +83,11 @@ final class HistoryExport {
 
   private Stream<Transition> everything() {
     return store
-        .range(Store.Table.LEDGER, Items.HISTORY, "", Store.LAST)
+        .range(Store.Table.LEDGER, StoredItems.HISTORY, "", Store.LAST)
         .flatMap(
             item ->
-                Items.readEach(List.of(item), one -> Items.read(one, Transition::read), damaged)
+                StoredItems.readEach(
+                    List.of(item), one -> StoredItems.read(one, Transition::read), damaged)
                     .stream());
   }
 }

@@ -46,7 +46,7 @@ final class HoldCommands {
                 ? Outcome.refused("already-applied", "The patch is applied; revert it instead.")
                 : Outcome.refused("already-rejected", "Nothing of this incident is waiting.");
           }
-          return Conflict.retrying(() -> rejectWholePatch(id))
+          return WriteConflictException.retrying(() -> rejectWholePatch(id))
               .orElseGet(() -> onEach(id, waiting, open -> reject(open, List.of())));
         });
   }
@@ -159,7 +159,7 @@ final class HoldCommands {
       open.beginRemoval(new Grant.Closing(Kind.REVERTED, status, actor), ports.now());
     }
     saveWithHold(open, Kind.REVERTED, List.of());
-    ports.nudge(ports.writerQueue(), List.of(open.id()));
+    ports.wake(ports.writerQueue(), List.of(open.id()));
     return done(open, "reverting", "The grant is being removed, and will not return unapproved.");
   }
 
@@ -199,7 +199,7 @@ final class HoldCommands {
       holds.muteIncident(incidentId, actor, ports.now(), until);
     }
     ledger.save(open, List.of(holds.write()));
-    ports.nudge(ports.writerQueue(), List.of(open.id()));
+    ports.wake(ports.writerQueue(), List.of(open.id()));
     return done(open, "muted", detail);
   }
 
@@ -227,7 +227,7 @@ final class HoldCommands {
   }
 
   private Outcome onCase(String id, Function<Case, Outcome> action) {
-    return Conflict.retrying(
+    return WriteConflictException.retrying(
         () -> ledger.find(id).map(action).orElseGet(() -> Outcome.notFound(id)));
   }
 

@@ -73,14 +73,15 @@ final class Holds {
 
   Holds(Decision about, Store.@Nullable Item item, Instant now) {
     this.key = keyOf(about.principal());
-    this.revision = Items.revision(item);
-    this.holds = new ArrayList<>(Fields.list(Items.body(item).path("holds"), Holds::read));
+    this.revision = StoredItems.revision(item);
+    this.holds =
+        new ArrayList<>(StoredFields.list(StoredItems.body(item).path("holds"), Holds::read));
     holds.removeIf(hold -> hold.until() != null && !hold.until().isAfter(now));
   }
 
   static Store.Key keyOf(@Nullable String arn) {
     String principal = String.valueOf(arn);
-    return Items.holds(
+    return StoredItems.holds(
         PrincipalArn.parse(principal).map(PrincipalArn::uniqueName).orElse(Sha256.hex(principal)));
   }
 
@@ -140,7 +141,7 @@ final class Holds {
           .put("until", Objects.toString(hold.until(), null))
           .set("patchActions", Json.array(hold.patchActions()));
     }
-    return Items.put(key, revision, body);
+    return StoredItems.put(key, revision, body);
   }
 
   private static Hold read(JsonNode node) {
@@ -150,8 +151,8 @@ final class Holds {
         node.path("action").asText(),
         Json.strings(node.path("patchActions")),
         node.path("actor").asText(),
-        Fields.requiredInstant(node, "at"),
-        Fields.instant(node, "until"));
+        StoredFields.requiredInstant(node, "at"),
+        StoredFields.instant(node, "until"));
   }
 
   private static List<String> actionsOf(Decision decision) {

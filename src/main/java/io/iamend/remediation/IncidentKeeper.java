@@ -63,7 +63,7 @@ final class IncidentKeeper {
     }
     // A finding whose diagnosis changes leaves one incident for another, with no notice of its own.
     if (!incidentBefore.equals(one.incidentId())) {
-      ports.nudge(ports.notifierQueue(), List.of(incidentBefore, one.incidentId()));
+      ports.wake(ports.notifierQueue(), List.of(incidentBefore, one.incidentId()));
     }
   }
 
@@ -103,14 +103,14 @@ final class IncidentKeeper {
    * @param unsaved a finding as it is about to be saved, if there is one
    */
   void refresh(String id, @Nullable Case unsaved) {
-    Conflict.retrying(
+    WriteConflictException.retrying(
         () -> {
           IncidentRecord before = find(id).orElse(null);
           IncidentRecord after = derive(id, before, unsaved).orElse(null);
           if (after != null && (before == null || !after.toJson().equals(before.toJson()))) {
-            Conflict.commit(ports.store(), List.of(after.write()));
+            WriteConflictException.commit(ports.store(), List.of(after.write()));
             if (unsaved == null) {
-              ports.nudge(ports.notifierQueue(), List.of(id));
+              ports.wake(ports.notifierQueue(), List.of(id));
             }
           }
           return after != null;

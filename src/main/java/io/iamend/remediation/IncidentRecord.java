@@ -46,7 +46,7 @@ record IncidentRecord(
     private ObjectNode toJson() {
       ObjectNode node = terms.toJson().put("patchHash", patchHash);
       node.set("findings", Json.array(findings));
-      return node.set("obstacle", obstacle == null ? null : Fields.write(obstacle));
+      return node.set("obstacle", obstacle == null ? null : StoredFields.write(obstacle));
     }
 
     private static Offer read(JsonNode node) {
@@ -54,7 +54,7 @@ record IncidentRecord(
           node.path("patchHash").asText(),
           Json.strings(node.path("findings")),
           ApprovalTerms.read(node),
-          node.hasNonNull("obstacle") ? Fields.status(node.path("obstacle")) : null);
+          node.hasNonNull("obstacle") ? StoredFields.status(node.path("obstacle")) : null);
     }
   }
 
@@ -64,7 +64,7 @@ record IncidentRecord(
 
   static Optional<IncidentRecord> find(Store store, String id) {
     return isIncidentId(id)
-        ? store.get(Items.incident(id)).map(IncidentRecord::read)
+        ? store.get(StoredItems.incident(id)).map(IncidentRecord::read)
         : Optional.empty();
   }
 
@@ -107,7 +107,7 @@ record IncidentRecord(
   }
 
   Store.Write write() {
-    return Items.put(Items.incident(incident.id()), revision, toJson());
+    return StoredItems.put(StoredItems.incident(incident.id()), revision, toJson());
   }
 
   ObjectNode toJson() {
@@ -125,7 +125,7 @@ record IncidentRecord(
   }
 
   private static IncidentRecord read(Store.Item item) {
-    return Items.read(
+    return StoredItems.read(
         item,
         node ->
             new IncidentRecord(
@@ -134,7 +134,7 @@ record IncidentRecord(
                 Json.text(node, "principalId"),
                 Json.strings(node.path("findings")),
                 Json.strings(node.path("grants")),
-                Fields.list(node.path("offers"), Offer::read),
+                StoredFields.list(node.path("offers"), Offer::read),
                 node.path("epoch").asInt(),
                 Json.strings(node.path("approvers")),
                 node.path("writable").asBoolean(),

@@ -32,10 +32,10 @@ final class IncidentRelay {
       List<Notice> part =
           notices.stream().filter(one -> one.sequence() > before).limit(LARGEST_COPY).toList();
       place.delivered = Notice.newest(part);
-      Conflict.retrying(
+      WriteConflictException.retrying(
           () -> {
             Store.Item counter = store.get(counterKey).orElse(null);
-            int sequence = Items.body(counter).path("sequence").asInt();
+            int sequence = StoredItems.body(counter).path("sequence").asInt();
             List<Store.Write> writes = new ArrayList<>();
             for (Notice notice : part) {
               ObjectNode content = notice.content().deepCopy();
@@ -43,7 +43,7 @@ final class IncidentRelay {
               writes.add(new Notice(incidentId, ++sequence, content).write());
             }
             ObjectNode next = Json.object().put("sequence", sequence);
-            writes.add(Items.put(counterKey, Items.revision(counter), next));
+            writes.add(StoredItems.put(counterKey, StoredItems.revision(counter), next));
             finding.save(writes);
             return sequence;
           });

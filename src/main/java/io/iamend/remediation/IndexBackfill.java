@@ -46,15 +46,18 @@ final class IndexBackfill {
    * Tables that hold nothing yet may still be filled from a backup, so they wait for their pass.
    */
   static boolean hasWork(Store store) {
-    return store.range(Table.LEDGER, Items.CASES, "", Store.LAST).findAny().isPresent()
-        || store.range(Table.FINDINGS, Items.OBSERVATIONS, "", Store.LAST).findAny().isPresent();
+    return store.range(Table.LEDGER, StoredItems.CASES, "", Store.LAST).findAny().isPresent()
+        || store
+            .range(Table.FINDINGS, StoredItems.OBSERVATIONS, "", Store.LAST)
+            .findAny()
+            .isPresent();
   }
 
   void run() {
     for (int lost = 0; lost < MOST_LOST_RACES && ports.now().isBefore(deadline); lost++) {
       Store.Item item = store.get(CaseIndex.BACKFILL).orElse(null);
-      revision = Items.revision(item);
-      progress = Items.body(item).deepCopy();
+      revision = StoredItems.revision(item);
+      progress = StoredItems.body(item).deepCopy();
       if (progress.path("complete").asBoolean()) {
         return;
       }
@@ -69,7 +72,7 @@ final class IndexBackfill {
 
   /** Whether it reached the end. */
   private boolean indexCases() {
-    Iterator<Store.Item> items = remaining(Table.LEDGER, Items.CASES);
+    Iterator<Store.Item> items = remaining(Table.LEDGER, StoredItems.CASES);
     while (items.hasNext()) {
       List<CaseIndex.Entry> page = new ArrayList<>();
       int rows = 0;
@@ -83,7 +86,7 @@ final class IndexBackfill {
       if (!missing.isEmpty()) {
         progress.put("added", true);
       }
-      if (!commit(missing, progress.put(Items.CASES, last))) {
+      if (!commit(missing, progress.put(StoredItems.CASES, last))) {
         return false;
       }
     }
@@ -102,14 +105,14 @@ final class IndexBackfill {
 
   /** Whether it reached the end. Few findings need a row, so a page can cover many of them. */
   private boolean indexFindings() {
-    Iterator<Store.Item> items = remaining(Table.FINDINGS, Items.OBSERVATIONS);
+    Iterator<Store.Item> items = remaining(Table.FINDINGS, StoredItems.OBSERVATIONS);
     while (items.hasNext()) {
       List<Store.Item> page = new ArrayList<>();
       while (items.hasNext() && page.size() < PAGE) {
         page.add(items.next());
       }
       String last = page.get(page.size() - 1).key().sort();
-      if (!commit(missingRows(page), progress.put(Items.OBSERVATIONS, last))) {
+      if (!commit(missingRows(page), progress.put(StoredItems.OBSERVATIONS, last))) {
         return false;
       }
     }
@@ -119,14 +122,16 @@ final class IndexBackfill {
   /** A row for each unknown principal's finding, and for each other that has no case yet. */
   private List<Store.Write> missingRows(List<Store.Item> page) {
     Set<Store.Key> cases =
-        store.getAll(page.stream().map(item -> Items.caseOf(item.key().sort())).toList()).keySet();
+        store
+            .getAll(page.stream().map(item -> StoredItems.caseOf(item.key().sort())).toList())
+            .keySet();
     List<Store.Write> rows = new ArrayList<>();
     for (Store.Item item : page) {
       for (Observation seen :
-          Items.readEach(List.of(item), Observation::read, ports::reportDamage)) {
+          StoredItems.readEach(List.of(item), Observation::read, ports::reportDamage)) {
         boolean needsCase =
             !Observation.isUnknown(seen.finding().decision())
-                && !cases.contains(Items.caseOf(item.key().sort()));
+                && !cases.contains(StoredItems.caseOf(item.key().sort()));
         rows.addAll(ObservationIndex.rows(null, seen, item.revision(), needsCase));
       }
     }
@@ -148,7 +153,7 @@ final class IndexBackfill {
   /** Whether the page was committed and there is time for another. */
   private boolean commit(List<Store.Write> rows, ObjectNode reached) {
     List<Store.Write> writes = new ArrayList<>(rows);
-    writes.add(Items.put(CaseIndex.BACKFILL, revision++, reached));
+    writes.add(StoredItems.put(CaseIndex.BACKFILL, revision++, reached));
     return store.commit(writes) && ports.now().isBefore(deadline);
   }
 }

@@ -85,7 +85,8 @@ public final class Intake {
             return;
           }
           try {
-            List<Observation> observed = Conflict.retrying(() -> count(hearings, configuration));
+            List<Observation> observed =
+                WriteConflictException.retrying(() -> count(hearings, configuration));
             forward(observed, configuration);
             observed.forEach(observation -> findings.add(observation.finding()));
           } catch (RuntimeException e) {
@@ -139,18 +140,20 @@ public final class Intake {
   /** Counts one source's denials in one transaction with the record of having seen them. */
   private List<Observation> count(List<Hearing> hearings, Configuration configuration) {
     List<Decided> decided = hearings.stream().map(one -> decide(one, configuration)).toList();
-    Store.Key quotaKey = Items.allowance(hearings.get(0).source());
+    Store.Key quotaKey = StoredItems.allowance(hearings.get(0).source());
     Set<Store.Key> keys = new LinkedHashSet<>(List.of(quotaKey));
     for (Decided one : decided) {
       keys.add(SeenEvents.keyOf(one.hearing()));
-      keys.add(Items.observation(one.decision().id()));
-      keys.add(Items.observation(one.overflow().id()));
+      keys.add(StoredItems.observation(one.decision().id()));
+      keys.add(StoredItems.observation(one.overflow().id()));
     }
-    long findings = keys.stream().filter(key -> key.partition().equals(Items.OBSERVATIONS)).count();
+    long findings =
+        keys.stream().filter(key -> key.partition().equals(StoredItems.OBSERVATIONS)).count();
     if (keys.size() + ObservationIndex.MOST_ROWS * findings > Store.LARGEST_COMMIT) {
       int half = hearings.size() / 2;
       return Stream.of(hearings.subList(0, half), hearings.subList(half, hearings.size()))
-          .flatMap(part -> Conflict.retrying(() -> count(part, configuration)).stream())
+          .flatMap(
+              part -> WriteConflictException.retrying(() -> count(part, configuration)).stream())
           .toList();
     }
     var tally = new Tally(ports.store().getAll(keys), quotaKey, ports.now());
@@ -218,7 +221,7 @@ public final class Intake {
           new Observation(
               Finding.of(decision, one.denial()), one.denial(), one.hearing().account(), now);
       Observation before = load(decision);
-      Store.Key key = Items.observation(decision.id());
+      Store.Key key = StoredItems.observation(decision.id());
       touched.put(key, before == null ? repeat : before.plus(repeat));
       changed.add(key);
       note(Metric.DENIALS);
@@ -235,25 +238,25 @@ public final class Intake {
         boolean unknown = Observation.isUnknown(observation.finding().decision());
         Instant expires = unknown ? now.plus(ObservationIndex.UNKNOWN_KEPT) : null;
         Store.Item item = stored.get(key);
-        writes.add(Items.put(key, Items.revision(item), observation.toJson(), expires));
+        writes.add(StoredItems.put(key, StoredItems.revision(item), observation.toJson(), expires));
         writes.addAll(
             ObservationIndex.rows(
                 item == null ? null : Observation.read(item),
                 observation,
-                Items.revision(item) + 1,
+                StoredItems.revision(item) + 1,
                 observation.deservesCase(configuration)));
       }
       if (!writes.isEmpty()) {
         seen.values().forEach(events -> writes.add(events.write(now)));
         quota.write(now).ifPresent(writes::add);
-        Conflict.commit(ports.store(), writes);
+        WriteConflictException.commit(ports.store(), writes);
       }
       metrics.forEach(ports.telemetry()::count);
       return List.copyOf(touched.values());
     }
 
     private @Nullable Observation load(Decision decision) {
-      Store.Key key = Items.observation(decision.id());
+      Store.Key key = StoredItems.observation(decision.id());
       Store.Item item = stored.get(key);
       if (item != null && !touched.containsKey(key)) {
         touched.put(key, Observation.read(item));

@@ -34,7 +34,10 @@ final class Ledger {
     return new Holds(about.decision(), item, ports.now());
   }
 
-  /** Saves the case and its next due time with the other writes, or throws {@link Conflict}. */
+  /**
+   * Saves the case and its next due time with the other writes, or throws {@link
+   * WriteConflictException}.
+   */
   void save(Case changed, List<Store.Write> others) {
     List<Transition> transitions = changed.unsaved();
     boolean muted = transitions.stream().anyMatch(Ledger::canBeMuted) && isMuted(changed);
@@ -59,15 +62,15 @@ final class Ledger {
     List<Store.Write> writes = new ArrayList<>(changes);
     Set<String> announced = new HashSet<>();
     for (Transition transition : transitions) {
-      writes.add(Items.put(Items.history(transition), 0, transition.toJson()));
+      writes.add(StoredItems.put(StoredItems.history(transition), 0, transition.toJson()));
       if (!SILENT.contains(transition.kind()) && isNews.test(transition)) {
         writes.add(Notice.of(transition).write());
         announced.add(transition.subject());
       }
     }
-    Conflict.commit(ports.store(), writes);
+    WriteConflictException.commit(ports.store(), writes);
     transitions.forEach(this::log);
-    ports.nudge(ports.notifierQueue(), announced);
+    ports.wake(ports.notifierQueue(), announced);
   }
 
   /** A mute quiets what denials cause. What befalls a grant, and what people do, is announced. */

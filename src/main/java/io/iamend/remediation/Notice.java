@@ -26,20 +26,20 @@ record Notice(String subject, int sequence, JsonNode content) {
   }
 
   Store.Key key() {
-    return Items.notice(subject, sequence);
+    return StoredItems.notice(subject, sequence);
   }
 
   Store.Write write() {
     ObjectNode body = Json.object().put("subject", subject).put("sequence", sequence);
-    return Items.put(key(), 0, body.set("content", content));
+    return StoredItems.put(key(), 0, body.set("content", content));
   }
 
   /** The waiting notices whose key has this prefix, each subject's oldest first. */
   static List<Notice> pending(Ports ports, String prefix) {
-    return Items.readEach(
-        ports.store().list(Store.Table.OUTBOX, Items.NOTICES, prefix),
+    return StoredItems.readEach(
+        ports.store().list(Store.Table.OUTBOX, StoredItems.NOTICES, prefix),
         item ->
-            Items.read(
+            StoredItems.read(
                 item,
                 node ->
                     new Notice(

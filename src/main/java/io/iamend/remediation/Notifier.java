@@ -107,7 +107,7 @@ public final class Notifier {
     while (true) {
       List<Notice> notices = pending;
       Result result =
-          Conflict.retrying(
+          WriteConflictException.retrying(
               () ->
                   new FindingDelivery(ports, attempts, channels, subject, notices).run(incidents));
       pending = Notice.pending(ports, subject + "#");
@@ -122,7 +122,7 @@ public final class Notifier {
     // As with a finding, the holder looks again after letting go.
     for (int pass = 0; pass < MOST_PASSES && result != Result.RETRY; pass++) {
       Optional<Result> outcome =
-          Conflict.retrying(
+          WriteConflictException.retrying(
               () ->
                   Optional.of(new IncidentDelivery(ports, attempts, incidentChannels, id))
                       .filter(delivery -> !delivery.isIdle())
@@ -148,11 +148,13 @@ public final class Notifier {
     String names = incidentChannels.stream().map(Channel::name).toList().toString();
     String destinations = Sha256.hex(names + DeliveryAttempts.destinations(ports));
     Store.Item last = ports.store().get(DESTINATIONS).orElse(null);
-    if (!destinations.equals(Json.text(Items.body(last), "hash"))) {
+    if (!destinations.equals(Json.text(StoredItems.body(last), "hash"))) {
       var open = new TrackedIncidents(ports.store(), ports::reportDamage).open();
       ports.notifierQueue().send(open.stream().map(TrackedIncident::id).toList());
       var seen = Json.object().put("hash", destinations);
-      ports.store().commit(List.of(Items.put(DESTINATIONS, Items.revision(last), seen)));
+      ports
+          .store()
+          .commit(List.of(StoredItems.put(DESTINATIONS, StoredItems.revision(last), seen)));
     }
   }
 }

@@ -18,19 +18,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * What triage saw of one finding. Triage can write anything here, so it is evidence to check.
  *
- * @param witness one denial from which the decision can be computed again
+ * @param sampleDenial one denial from which the decision can be computed again
  * @param forwardedAt when triage last chose to tell the writer
  */
-record Observation(Finding finding, Denial witness, String account, Instant forwardedAt) {
+record Observation(Finding finding, Denial sampleDenial, String account, Instant forwardedAt) {
   private static final Duration FORWARD_EVERY = Duration.ofMinutes(1);
 
   /** Adds later repeats. The writer hears of news at once, and of mere repeats once a minute. */
   Observation plus(Observation repeats) {
     Finding merged = repeats.finding.plus(finding);
-    boolean otherIncarnation = !Objects.equals(uniqueId(witness), uniqueId(repeats.witness));
+    boolean otherIncarnation =
+        !Objects.equals(uniqueId(sampleDenial), uniqueId(repeats.sampleDenial));
     boolean replace =
         otherIncarnation
-            ? !time(repeats.witness).isBefore(time(witness))
+            ? !time(repeats.sampleDenial).isBefore(time(sampleDenial))
             : merged.decision().equals(repeats.finding.decision());
     boolean news =
         (otherIncarnation && replace)
@@ -38,7 +39,7 @@ record Observation(Finding finding, Denial witness, String account, Instant forw
             || !repeats.forwardedAt.isBefore(forwardedAt.plus(FORWARD_EVERY));
     return new Observation(
         merged,
-        replace ? repeats.witness : witness,
+        replace ? repeats.sampleDenial : sampleDenial,
         account,
         news ? repeats.forwardedAt : forwardedAt);
   }
@@ -65,11 +66,11 @@ record Observation(Finding finding, Denial witness, String account, Instant forw
     ObjectNode node =
         Json.object().put("account", account).put("forwardedAt", forwardedAt.toString());
     node.set("finding", FindingJson.write(finding));
-    return node.set("witness", DenialJson.write(witness));
+    return node.set("witness", DenialJson.write(sampleDenial));
   }
 
   static Observation read(Store.Item item) {
-    return Items.read(
+    return StoredItems.read(
         item,
         node -> {
           Finding finding = FindingJson.read(node.path("finding"));
@@ -80,7 +81,7 @@ record Observation(Finding finding, Denial witness, String account, Instant forw
               finding,
               DenialJson.read(node.path("witness")),
               node.path("account").asText(),
-              Fields.requiredInstant(node, "forwardedAt"));
+              StoredFields.requiredInstant(node, "forwardedAt"));
         });
   }
 }

@@ -47,12 +47,12 @@ final class ObservationIndex {
     ObjectNode body = Json.object().put("id", id);
     List<Store.Write> rows = new ArrayList<>();
     if (deservesCase && startsSpan(before, after, HEARD_ROW_SPAN)) {
-      rows.add(Items.put(new Store.Key(Table.FINDINGS, HEARD, sort), 0, body));
+      rows.add(StoredItems.put(new Store.Key(Table.FINDINGS, HEARD, sort), 0, body));
     }
     if (Observation.isUnknown(after.finding().decision())
         && startsSpan(before, after, UNKNOWN_ROW_SPAN)) {
       Instant expires = time.plus(UNKNOWN_KEPT).plus(UNKNOWN_ROW_SPAN);
-      rows.add(Items.put(new Store.Key(Table.FINDINGS, UNKNOWN, sort), 0, body, expires));
+      rows.add(StoredItems.put(new Store.Key(Table.FINDINGS, UNKNOWN, sort), 0, body, expires));
     }
     return rows;
   }

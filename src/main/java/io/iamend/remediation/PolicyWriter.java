@@ -198,7 +198,7 @@ final class PolicyWriter {
 
   /** Records an IAM call's result on the case as it is now. A revert may have come meanwhile. */
   private Next release(String id, Instant lease, Consumer<Case> result) {
-    return Conflict.retrying(
+    return WriteConflictException.retrying(
         () -> {
           Case current = ledger.find(id).orElseThrow();
           Grant before = current.grant();

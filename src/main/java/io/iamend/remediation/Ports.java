@@ -28,7 +28,7 @@ public record Ports(
   }
 
   /** Hurries work that is already stored. If the queue fails, the sweep finds the work. */
-  void nudge(WorkQueue queue, Collection<String> subjects) {
+  void wake(WorkQueue queue, Collection<String> subjects) {
     try {
       queue.send(subjects);
     } catch (RuntimeException e) {

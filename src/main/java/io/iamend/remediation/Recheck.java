@@ -100,7 +100,7 @@ final class Recheck {
           StatusCode.PRINCIPAL_DELETED.in(State.RETIRED, "The principal has been deleted."));
     }
     Observation seen = open.seen();
-    String callerId = seen == null ? null : Observation.uniqueId(seen.witness());
+    String callerId = seen == null ? null : Observation.uniqueId(seen.sampleDenial());
     boolean denied =
         iam.uniqueId().equals(callerId) || (open.newDenials() > 0 && !knownId.equals(callerId));
     String detail =

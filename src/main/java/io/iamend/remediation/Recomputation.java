@@ -62,7 +62,7 @@ final class Recomputation {
     if (open.isIncidentGrant()) {
       return incidentPatches(open.incidentId(), open.checked().findings(), iam, configuration);
     }
-    Stream<Denial> newest = Stream.ofNullable(open.seen()).map(Observation::witness);
+    Stream<Denial> newest = Stream.ofNullable(open.seen()).map(Observation::sampleDenial);
     List<CheckedDecision> decisions = new ArrayList<>();
     for (Denial denial :
         Stream.concat(newest, Stream.of(open.checked().sampleDenial())).distinct().toList()) {

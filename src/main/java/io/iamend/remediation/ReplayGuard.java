@@ -12,6 +12,7 @@ public interface ReplayGuard {
   /** A guard that every function of the stack shares. */
   static ReplayGuard in(Store store) {
     return (token, expires) ->
-        store.commit(List.of(Items.put(Items.usedToken(token), 0, Json.object(), expires)));
+        store.commit(
+            List.of(StoredItems.put(StoredItems.usedToken(token), 0, Json.object(), expires)));
   }
 }

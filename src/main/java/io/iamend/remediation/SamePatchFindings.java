@@ -26,9 +26,10 @@ final class SamePatchFindings {
 
   SamePatchFindings(Case one, CheckedDecision checked, Ports ports) {
     this.checked = checked;
-    this.keys = siblingIds(one).stream().map(Items::caseOf).toList();
+    this.keys = siblingIds(one).stream().map(StoredItems::caseOf).toList();
     this.items = keys.isEmpty() ? Map.of() : ports.store().getAll(keys);
-    others.addAll(Items.readEach(List.copyOf(items.values()), Case::read, ports::reportDamage));
+    others.addAll(
+        StoredItems.readEach(List.copyOf(items.values()), Case::read, ports::reportDamage));
     // An earlier catalog may have granted the same action under another patch and id.
     if (one.isIncidentGrant() || one.isNew() || StatusCode.SAME_GRANT.is(one.status())) {
       IncidentRecord.find(ports.store(), Incident.idOf(checked.decision())).stream()
@@ -41,11 +42,11 @@ final class SamePatchFindings {
 
   /** The latest denial of any action in the case's patch. */
   static Optional<Instant> lastDenial(Case one, Ports ports) {
-    List<Store.Key> keys = siblingIds(one).stream().map(Items::observation).toList();
+    List<Store.Key> keys = siblingIds(one).stream().map(StoredItems::observation).toList();
     List<Store.Item> items =
         keys.isEmpty() ? List.of() : List.copyOf(ports.store().getAll(keys).values());
     Stream<Observation> others =
-        Items.readEach(items, Observation::read, ports::reportDamage).stream();
+        StoredItems.readEach(items, Observation::read, ports::reportDamage).stream();
     return Stream.concat(Stream.ofNullable(one.seen()), others)
         .flatMap(seen -> Stream.ofNullable(seen.finding().lastSeen()))
         .max(Comparator.naturalOrder());
@@ -72,7 +73,7 @@ final class SamePatchFindings {
   /** Fails a commit if a finding with the same patch has changed since it was read. */
   List<Store.Write> unchanged() {
     return keys.stream()
-        .<Store.Write>map(key -> new Store.Check(key, Items.revision(items.get(key))))
+        .<Store.Write>map(key -> new Store.Check(key, StoredItems.revision(items.get(key))))
         .toList();
   }
 

@@ -26,13 +26,14 @@ final class SeenEvents {
 
   SeenEvents(Store.Key key, Store.@Nullable Item item) {
     this.key = key;
-    this.revision = Items.revision(item);
-    this.digests = new StringBuilder(Items.body(item).path("events").asText());
+    this.revision = StoredItems.revision(item);
+    this.digests = new StringBuilder(StoredItems.body(item).path("events").asText());
   }
 
   static Store.Key keyOf(Hearing hearing) {
     Instant time = Objects.requireNonNullElse(hearing.denial().occurrence().time(), Instant.EPOCH);
-    return Items.seenEvents(hearing.source(), time.truncatedTo(ChronoUnit.MINUTES).toString());
+    return StoredItems.seenEvents(
+        hearing.source(), time.truncatedTo(ChronoUnit.MINUTES).toString());
   }
 
   /** Notes the event, and says whether it is new. */
@@ -49,6 +50,6 @@ final class SeenEvents {
 
   Store.Write write(Instant now) {
     ObjectNode body = Json.object().put("events", digests.toString());
-    return Items.put(key, revision, body, now.plus(KEPT));
+    return StoredItems.put(key, revision, body, now.plus(KEPT));
   }
 }

@@ -32,12 +32,15 @@ final class SpokeHeartbeats {
         Json.object().put("account", account).put("region", region).put("at", now.toString());
     ports
         .store()
-        .commit(List.of(Items.put(key, Items.revision(before), body, now.plus(FORGOTTEN_AFTER))));
+        .commit(
+            List.of(
+                StoredItems.put(
+                    key, StoredItems.revision(before), body, now.plus(FORGOTTEN_AFTER))));
   }
 
   static void reportSilent(Ports ports) {
     List<Store.Item> spokes = ports.store().list(Store.Table.FINDINGS, PARTITION, "");
-    for (Beat beat : Items.readEach(spokes, Beat::read, ports::reportDamage)) {
+    for (Beat beat : StoredItems.readEach(spokes, Beat::read, ports::reportDamage)) {
       Duration silence = Duration.between(beat.at(), ports.now());
       if (silence.compareTo(SILENT_AFTER) > 0 && silence.compareTo(FORGOTTEN_AFTER) < 0) {
         ports.telemetry().count(Telemetry.Metric.SILENT_SPOKES, 1);
@@ -56,7 +59,7 @@ final class SpokeHeartbeats {
 
   private record Beat(String account, String region, Instant at) {
     static Beat read(Store.Item item) {
-      return Items.read(
+      return StoredItems.read(
           item,
           node ->
               new Beat(

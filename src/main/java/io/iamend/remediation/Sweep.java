@@ -87,7 +87,7 @@ public final class Sweep {
 
   private void recheckIfChanged(String current, Set<String> sent) {
     Store.Item last = store.get(LAST_DEPLOYMENT).orElse(null);
-    if (Items.body(last).path("deployment").asText().equals(current)) {
+    if (StoredItems.body(last).path("deployment").asText().equals(current)) {
       return;
     }
     sendToWriter(Stream.of(Deployments.SUBJECT), sent);
@@ -96,7 +96,7 @@ public final class Sweep {
       sendToWriter(ObservationIndex.unknownSince(store, Instant.EPOCH).limit(MOST_HEARD), sent);
     }
     ObjectNode body = Json.object().put("deployment", current);
-    store.commit(List.of(Items.put(LAST_DEPLOYMENT, Items.revision(last), body)));
+    store.commit(List.of(StoredItems.put(LAST_DEPLOYMENT, StoredItems.revision(last), body)));
   }
 
   /** The rows that are no longer recent, but for those whose finding still waits for its case. */

@@ -84,7 +84,9 @@ public final class Writer {
     private void takeSteps(String id) {
       Next next = Next.AGAIN;
       for (int steps = 0; next == Next.AGAIN && steps < MOST_STEPS; steps++) {
-        next = Conflict.retrying(() -> ledger.find(id).map(this::step).orElse(Next.DONE));
+        next =
+            WriteConflictException.retrying(
+                () -> ledger.find(id).map(this::step).orElse(Next.DONE));
       }
     }
 

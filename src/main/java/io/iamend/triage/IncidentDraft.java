@@ -155,7 +155,7 @@ final class IncidentDraft {
     String resource = finding.resources().isEmpty() ? null : finding.resources().get(0);
     return new PermissionSelector(principal, action, resource, RequestContext.UNKNOWN, values)
                 .select()
-            instanceof Selection.Forms forms
+            instanceof CatalogAnswer.Forms forms
         ? PatchDraft.of(principal, forms).permissions()
         : principal.profile().forms(action);
   }

@@ -22,13 +22,13 @@ record PatchDraft(List<Permission> permissions, PatchVariables values, boolean u
   /** kops has tagged each role with its cluster since 1.20; without the tag nothing is allowed. */
   static final String OWN_CLUSTER = "${aws:PrincipalTag/KubernetesCluster}";
 
-  static PatchDraft of(RecognisedPrincipal principal, Selection.Forms forms) {
+  static PatchDraft of(RecognisedPrincipal principal, CatalogAnswer.Forms forms) {
     PatchVariables values = forms.values();
     List<Permission> permissions = new ArrayList<>(forms.permissions());
     for (String sibling :
         forms.permissions().stream().flatMap(f -> f.siblings().stream()).distinct().toList()) {
       if (new PermissionSelector(principal, sibling, null, RequestContext.UNKNOWN, values).select()
-          instanceof Selection.Forms more) {
+          instanceof CatalogAnswer.Forms more) {
         more.permissions().stream()
             .filter(form -> form.unbound(values.all()).isEmpty())
             .filter(form -> principal.enables(form) || sharesAFeature(form, forms.permissions()))

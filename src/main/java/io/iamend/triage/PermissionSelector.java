@@ -62,7 +62,7 @@ final class PermissionSelector {
     this.everyForm = principal.profile().forms(action).stream().map(this::forAction).toList();
   }
 
-  Selection select() {
+  CatalogAnswer select() {
     List<Permission> onResource = formsOnResource();
     List<Permission> reachable = keep(onResource, form -> !isUnclaimedWidening(form));
     if (reachable.isEmpty()) {
@@ -116,7 +116,7 @@ final class PermissionSelector {
     return keep(optIn, form -> form.features().contains(feature));
   }
 
-  private Selection fitToRequest(List<Permission> forms) {
+  private CatalogAnswer fitToRequest(List<Permission> forms) {
     PatchVariables found = values;
     List<Permission> fitted = new ArrayList<>();
     for (Permission form : forms) {
@@ -133,7 +133,7 @@ final class PermissionSelector {
       return Refusals.outsideConditions(principal, action, fitted, bound);
     }
     if (principal.entry() == null || !principal.entry().tight()) {
-      return new Selection.Forms(passing, bound);
+      return new CatalogAnswer.Forms(passing, bound);
     }
     var limits = new Limits(bound.trusted(), null);
     List<Permission> tight =
@@ -141,7 +141,7 @@ final class PermissionSelector {
             .flatMap(form -> Tightener.tighten(principal.profile(), form, limits).stream())
             .toList();
     return tight.stream().anyMatch(form -> matching(form, bound).isPresent())
-        ? new Selection.Forms(tight, bound)
+        ? new CatalogAnswer.Forms(tight, bound)
         : Refusals.resourceNotInProfile(principal, action, tight, bound);
   }
 

@@ -10,7 +10,7 @@ import java.util.List;
  */
 record Refusal(
     Verdict verdict, Reason reason, String why, String nextStep, List<Condition> suspects)
-    implements Selection {
+    implements CatalogAnswer {
   Refusal(Verdict verdict, Reason reason, String why, String nextStep) {
     this(verdict, reason, why, nextStep, List.of());
   }

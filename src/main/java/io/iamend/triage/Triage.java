@@ -98,14 +98,14 @@ public final class Triage {
             request.resource(),
             request.context(),
             PatchVariables.of(principal, denial));
-    Selection selection = selector.select();
+    CatalogAnswer selection = selector.select();
     if (selection instanceof Refusal refusal) {
       return refuse(refusal);
     }
     if (arn != null && arn.isManagedByAws()) {
       return refuse(Blockers.unmodifiable(arn, principal.profile().name()));
     }
-    PatchDraft draft = PatchDraft.of(principal, (Selection.Forms) selection);
+    PatchDraft draft = PatchDraft.of(principal, (CatalogAnswer.Forms) selection);
     Optional<Refusal> obstacle =
         Optional.ofNullable(current)
             .flatMap(CurrentPolicies::stillDenied)

@@ -82,7 +82,11 @@ class ManualTest {
 
     assertThat(COMMANDS.keySet())
         .filteredOn(name -> !name.equals("help"))
-        .allSatisfy(name -> assertThat(manual.contains("iamend " + name) || manual.contains("`" + name)).as(name).isTrue());
+        .allSatisfy(
+            name ->
+                assertThat(manual.contains("iamend " + name) || manual.contains("`" + name))
+                    .as(name)
+                    .isTrue());
     assertThat(read(Path.of("README.md")))
         .contains(pages().skip(1).map(page -> "(" + page + ")").toList());
   }
@@ -126,7 +130,8 @@ class ManualTest {
       FLAG.matcher(use.group(2))
           .results()
           .map(MatchResult::group)
-          .filter(flag -> !flag.equals("--help") && command.getCommandSpec().findOption(flag) == null)
+          .filter(
+              flag -> !flag.equals("--help") && command.getCommandSpec().findOption(flag) == null)
           .forEach(flag -> unknown.add(use.group(1) + " " + flag));
     }
     return unknown;

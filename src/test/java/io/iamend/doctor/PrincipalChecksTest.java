@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.iamend.aws.SelfReport.Declared;
 import io.iamend.boundary.Boundaries;
 import io.iamend.config.Configuration;
+import io.iamend.doctor.PrincipalReadiness.Answer;
 import io.iamend.doctor.Result.Status;
-import io.iamend.doctor.Verdict.Answer;
 import io.iamend.policy.IamRecord;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PolicyJson;
@@ -202,11 +202,15 @@ class PrincipalChecksTest {
         new Result.Question("forwarding", Hubs.ACCOUNT, "ap-south-1").fail("no spoke", "deploy"));
     List<Problem> problems = Problem.among(results);
 
-    assertThat(principals().stream().map(one -> Verdict.of(one, hub, configuration, problems)))
+    assertThat(
+            principals().stream()
+                .map(one -> PrincipalReadiness.of(one, hub, configuration, problems)))
         .extracting(one -> one.heard() + " " + one.fixed() + " " + one.problems())
         .containsExactly("NO NO [1]", "YES YES []", "YES NO [2]", "YES NO [2]");
     assertThat(problems.get(1).fix()).endsWith("--config iamend.yaml --enable-writes");
-    assertThat(Verdict.of(principals().get(1), hub, Hubs.configuration(""), problems).fixed())
+    assertThat(
+            PrincipalReadiness.of(principals().get(1), hub, Hubs.configuration(""), problems)
+                .fixed())
         .isEqualTo(Answer.SUGGESTED_ONLY);
   }
 

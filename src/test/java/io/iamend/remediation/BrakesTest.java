@@ -340,7 +340,8 @@ class BrakesTest {
             false,
             real.advice());
     var seen = new Observation(Finding.of(forged, denial), denial, ACCOUNT, world.now);
-    world.store.commit(List.of(Items.put(Items.observation(forged.id()), 0, seen.toJson())));
+    world.store.commit(
+        List.of(StoredItems.put(StoredItems.observation(forged.id()), 0, seen.toJson())));
     world.writerQueue.add(forged.id());
     return forged.id();
   }

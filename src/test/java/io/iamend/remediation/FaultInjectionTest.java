@@ -250,7 +250,7 @@ class FaultInjectionTest {
     boolean done;
     try {
       done = task.getAsBoolean();
-    } catch (Outage | Wire.Crash | Conflict e) {
+    } catch (Outage | Wire.Crash | WriteConflictException e) {
       done = false;
     }
     if (!done) {
@@ -269,8 +269,10 @@ class FaultInjectionTest {
     for (PrincipalArn principal : world.iam.principals.keySet()) {
       for (NamedPolicy policy : world.iam.grantsOf(principal)) {
         String id = policy.name().substring(NamedPolicy.GRANT_PREFIX.length());
-        Store.Item record = world.store.items.get(Items.caseOf(id));
-        assertThat(Items.body(record).hasNonNull("grant")).as("a record of the grant").isTrue();
+        Store.Item record = world.store.items.get(StoredItems.caseOf(id));
+        assertThat(StoredItems.body(record).hasNonNull("grant"))
+            .as("a record of the grant")
+            .isTrue();
       }
     }
   }
@@ -318,6 +320,8 @@ class FaultInjectionTest {
             .containsExactlyElementsOf(announced);
       }
     }
-    assertThat(Items.body(world.store.items.get(Items.BUDGET)).path("grants")).as(run).hasSize(1);
+    assertThat(StoredItems.body(world.store.items.get(StoredItems.BUDGET)).path("grants"))
+        .as(run)
+        .hasSize(1);
   }
 }

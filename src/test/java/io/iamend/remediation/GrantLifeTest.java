@@ -255,7 +255,7 @@ class GrantLifeTest {
 
   @Test
   void revertingEverythingSaysSoWhenARecordCannotBeRead() {
-    Store.Key key = Items.caseOf("0123456789abcdef");
+    Store.Key key = StoredItems.caseOf("0123456789abcdef");
     world.store.items.put(key, new Store.Item(key, 9, Json.object().put("format", 99), null));
 
     assertThat(world.command(LEAD, Command.revertAll())).isEqualTo("records-unreadable");
@@ -264,7 +264,7 @@ class GrantLifeTest {
 
   @Test
   void damageToTriagesItemDoesNotBlockARevert() {
-    Store.Key key = Items.observation(id);
+    Store.Key key = StoredItems.observation(id);
     world.store.items.put(key, new Store.Item(key, 9, Json.object().put("format", 99), null));
 
     world.command(LEAD, Command.revertAll());

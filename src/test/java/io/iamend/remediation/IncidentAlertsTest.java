@@ -283,7 +283,7 @@ class IncidentAlertsTest {
     String id = world.triage(role, LACKING.get(0));
     world.write(id);
     world.writerQueue.clear();
-    world.store.items.remove(Items.incident(world.get(id).incidentId()));
+    world.store.items.remove(StoredItems.incident(world.get(id).incidentId()));
 
     rig.drain();
 

@@ -94,7 +94,8 @@ class LifecycleTest {
   void aStoredApprovalByAnUnknownKindOfIdentityDoesNotCount() {
     String id = world.deny(TWICE, READ);
     world.command(LEAD, world.approval(id));
-    var stored = (ObjectNode) world.store.items.get(Items.caseOf(id)).body().at("/approvals/0");
+    var stored =
+        (ObjectNode) world.store.items.get(StoredItems.caseOf(id)).body().at("/approvals/0");
     stored.set("teams", stored.remove("iam"));
 
     assertThat(world.command(ON_CALL, world.approval(id))).isEqualTo("partly-approved");

@@ -73,7 +73,7 @@ final class MemoryStore implements Store {
   }
 
   private boolean isCurrent(Write write) {
-    long stored = Items.revision(items.get(write.key()));
+    long stored = StoredItems.revision(items.get(write.key()));
     return write instanceof Put put
         ? put.item().revision() == stored + 1
         : !(write instanceof Check check) || check.revision() == stored;

@@ -119,8 +119,8 @@ class StoredFormatTest {
 
   @Test
   void anItemFromANewerReleaseIsNamedAndNotMisread() {
-    Store.Key key = Items.caseOf(idOf(AUTO));
-    ((ObjectNode) world.store.items.get(key).body()).put("format", Items.FORMAT + 1);
+    Store.Key key = StoredItems.caseOf(idOf(AUTO));
+    ((ObjectNode) world.store.items.get(key).body()).put("format", StoredItems.FORMAT + 1);
 
     assertThatThrownBy(() -> new Findings(world.store).all())
         .hasMessageContaining("case/" + idOf(AUTO))

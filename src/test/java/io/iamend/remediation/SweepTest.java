@@ -141,7 +141,7 @@ class SweepTest {
   void aCaseThatAnOldWorkerSavesDuringTheFirstPassIsFoundByTheSecond() {
     List<String> ids = Stream.of(world.deny(AUTO, READ), world.deny(ASKED, READ)).sorted().toList();
     world.store.items.keySet().removeIf(SweepTest::isIndex);
-    Store.Item late = world.store.items.remove(Items.caseOf(ids.get(0)));
+    Store.Item late = world.store.items.remove(StoredItems.caseOf(ids.get(0)));
 
     world.write(Upkeep.INDEX);
     world.store.items.put(late.key(), late);

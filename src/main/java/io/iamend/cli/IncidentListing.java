@@ -17,8 +17,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A stack's incidents for a terminal. Whatever came from an event is escaped. */
-final class IncidentText {
-  private IncidentText() {}
+final class IncidentListing {
+  private IncidentListing() {}
 
   /** Each incident's state and diagnosis, and what to do about it. */
   static String list(List<TrackedIncident> incidents) {

@@ -4,7 +4,7 @@ import io.iamend.catalog.Permission;
 import java.util.List;
 
 /** What the catalog has to offer for one denial. */
-sealed interface Selection permits Selection.Forms, Refusal {
+sealed interface CatalogAnswer permits CatalogAnswer.Forms, Refusal {
   /** The forms of the grant to use, narrowed to the denied action. */
-  record Forms(List<Permission> permissions, PatchVariables values) implements Selection {}
+  record Forms(List<Permission> permissions, PatchVariables values) implements CatalogAnswer {}
 }

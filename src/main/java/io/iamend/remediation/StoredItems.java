@@ -16,7 +16,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Where each kind of item is stored, and the format version that each carries. */
-final class Items {
+final class StoredItems {
   /** Raise it only for a change that an older release would misread, and keep reading this one. */
   static final int FORMAT = 1;
 
@@ -28,7 +28,7 @@ final class Items {
   static final Store.Key BUDGET = new Store.Key(Table.LEDGER, "control", "budget");
   static final Store.Key DIGEST = new Store.Key(Table.OUTBOX, "digest", "last");
 
-  private Items() {}
+  private StoredItems() {}
 
   static Store.Key observation(String id) {
     return new Store.Key(Table.FINDINGS, OBSERVATIONS, id);

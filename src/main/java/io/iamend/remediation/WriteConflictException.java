@@ -7,18 +7,18 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 /** Another worker changed an item first, so this one must read it again and decide again. */
-final class Conflict extends RuntimeException {
+final class WriteConflictException extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private static final int ATTEMPTS = 12;
   private static final long BACKOFF_NANOS = Duration.ofMillis(15).toNanos();
 
-  private Conflict() {
+  private WriteConflictException() {
     super("other workers kept changing the same item");
   }
 
   static void commit(Store store, List<Store.Write> writes) {
     if (!store.commit(writes)) {
-      throw new Conflict();
+      throw new WriteConflictException();
     }
   }
 
@@ -26,7 +26,7 @@ final class Conflict extends RuntimeException {
     for (int attempt = 1; ; attempt++) {
       try {
         return readAndCommit.get();
-      } catch (Conflict e) {
+      } catch (WriteConflictException e) {
         if (attempt == ATTEMPTS) {
           throw e;
         }

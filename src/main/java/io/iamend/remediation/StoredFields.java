@@ -13,8 +13,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the field types that stored items share. */
-final class Fields {
-  private Fields() {}
+final class StoredFields {
+  private StoredFields() {}
 
   static @Nullable Instant instant(JsonNode node, String field) {
     String text = Json.text(node, field);

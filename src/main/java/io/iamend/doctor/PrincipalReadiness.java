@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * @param region where its calls were taken to be made
  * @param problems the numbers of the problems that stand in the way
  */
-record Verdict(
+record PrincipalReadiness(
     ExaminedPrincipal principal,
     String region,
     Answer heard,
@@ -33,7 +33,7 @@ record Verdict(
     SUGGESTED_ONLY
   }
 
-  static Verdict of(
+  static PrincipalReadiness of(
       ExaminedPrincipal principal, Hub hub, Configuration configuration, List<Problem> problems) {
     String region = principal.declared(Variable.REGION).orElse(hub.region());
     String account = principal.arn().account();
@@ -69,7 +69,7 @@ record Verdict(
             .filter(problem -> obstacles(problem).anyMatch(inTheWay))
             .map(Problem::number)
             .toList();
-    return new Verdict(principal, region, heard, fixed, numbers);
+    return new PrincipalReadiness(principal, region, heard, fixed, numbers);
   }
 
   boolean isRegionAssumed() {
@@ -79,7 +79,7 @@ record Verdict(
   private static Answer answer(List<Problem> problems, Predicate<Result> concerning) {
     List<Status> statuses =
         problems.stream()
-            .flatMap(Verdict::obstacles)
+            .flatMap(PrincipalReadiness::obstacles)
             .filter(concerning)
             .map(Result::status)
             .toList();
