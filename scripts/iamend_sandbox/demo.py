@@ -1,4 +1,4 @@
-"""The default COMMAND: an upgrade that iamend bridges, and a grant that is approved and reverted."""
+"""The default COMMAND: an upgrade that iamend bridges, and a grant approved and reverted."""
 
 import json
 import os
