@@ -32,7 +32,7 @@ import software.amazon.awssdk.http.SdkHttpRequest;
 
 /** Has STS say who signed a {@link CommandSigner}'s payload, and then carries out its command. */
 public final class CommandVerifier {
-  /** All that is taken from the caller. The address, the body and the hash never are. */
+  /** Only these headers are taken from the caller, and never the address, body or hash. */
   static final List<String> PROOF_HEADERS =
       List.of("authorization", "x-amz-date", "x-amz-security-token", "x-amz-content-sha256");
 

@@ -40,7 +40,7 @@ record IncidentEmail(IncidentUpdate update, Alert alert, IncidentText words, Str
     }
     if (!words.isOver()) {
       appendPermissions(text, incident.permissions());
-      incident.notes().forEach(note -> text.append("\nWarning: " + line(note) + "\n"));
+      words.warnings().forEach(note -> text.append("\nWarning: " + line(note) + "\n"));
       appendRemedy(text, incident);
     }
     text.append('\n');

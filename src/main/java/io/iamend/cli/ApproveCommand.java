@@ -8,6 +8,8 @@ import io.iamend.remediation.TrackedFinding;
 import io.iamend.remediation.TrackedIncident;
 import io.iamend.remediation.TrackedIncident.Choice;
 import io.iamend.triage.Incident;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,6 +24,8 @@ import picocli.CommandLine.Parameters;
     name = "approve",
     description = "Shows the patches of incidents or findings, asks, and approves exactly those.")
 final class ApproveCommand extends ChangeCommand {
+  private static final Duration WAIT_FOR_WRITER = Duration.ofSeconds(10);
+
   @Parameters(paramLabel = "ID", arity = "1..*", description = "An incident's or a finding's id.")
   private List<String> ids = new ArrayList<>();
 
@@ -40,7 +44,10 @@ final class ApproveCommand extends ChangeCommand {
 
   @Override
   int run(DeployedStack stack) {
-    List<StackItem> items = items(stack, ids);
+    // An incident offers nothing while one of its findings is being granted automatically.
+    Instant deadline = Instant.now().plus(WAIT_FOR_WRITER);
+    List<StackItem> items =
+        items(stack, ids).stream().map(item -> whenIdle(stack, item, deadline)).toList();
     List<Shown> shown = new ArrayList<>();
     for (StackItem item : items) {
       if (item instanceof StackItem.OfIncident one) {

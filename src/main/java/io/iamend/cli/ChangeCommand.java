@@ -46,11 +46,7 @@ abstract class ChangeCommand extends StackCommand {
     int status = report(outcome, "");
     Instant deadline = Instant.now().plus(LONGEST_WAIT);
     for (String id : outcome.accepted() ? outcome.findingIds() : List.<String>of()) {
-      StackItem item = item(stack, id);
-      while (item.busy() && Instant.now().isBefore(deadline)) {
-        LockSupport.parkNanos(POLL_INTERVAL.toNanos());
-        item = item(stack, id);
-      }
+      StackItem item = whenIdle(stack, item(stack, id), deadline);
       String summary = id + " is " + item.status();
       if (item.busy()) {
         status = refuse(summary + " The stack keeps trying; see `iamend show " + id + "`");
@@ -61,6 +57,16 @@ abstract class ChangeCommand extends StackCommand {
       }
     }
     return status;
+  }
+
+  /** The item once the writer has finished with it, or as it is at the deadline. */
+  final StackItem whenIdle(DeployedStack stack, StackItem given, Instant deadline) {
+    StackItem item = given;
+    while (item.busy() && Instant.now().isBefore(deadline)) {
+      LockSupport.parkNanos(POLL_INTERVAL.toNanos());
+      item = item(stack, item.id());
+    }
+    return item;
   }
 
   /** Asks on standard error. Anything but a yes is a no, the end of the input too. */

@@ -2,7 +2,8 @@ package io.iamend.cli;
 
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.PolicyJson;
-import io.iamend.remediation.State;
+import io.iamend.remediation.IncidentText;
+import io.iamend.remediation.TrackedFinding;
 import io.iamend.remediation.TrackedIncident;
 import io.iamend.remediation.TrackedIncident.Choice;
 import io.iamend.report.Terminal;
@@ -10,10 +11,12 @@ import io.iamend.text.Json;
 import io.iamend.triage.Incident;
 import io.iamend.triage.Incident.ListedPermission;
 import io.iamend.triage.LastingFix;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A stack's incidents for a terminal. Whatever came from an event is escaped. */
@@ -47,19 +50,13 @@ final class IncidentListing {
         label = "";
       }
     }
-    tracked.members().stream()
-        .filter(
-            member ->
-                choice != null
-                    && member.state() == State.REJECTED
-                    && tracked.state() != State.REJECTED)
-        .forEach(
-            member ->
-                out.append(
-                    FindingText.row(
-                        "Warning", member.decision().action() + ": " + member.status().detail())));
+    if (choice != null) {
+      choice.warnings().forEach(warning -> out.append(FindingText.row("Warning", warning)));
+    }
     if (patch != null) {
-      out.append("  Patch\n").append(block(Json.pretty(PolicyJson.write(patch))));
+      boolean isRest = choice != null && tracked.canRevert();
+      out.append(isRest ? "  Patch, not yet granted in full\n" : "  Patch\n")
+          .append(block(Json.pretty(PolicyJson.write(patch))));
     }
     LastingFix fix = incident.lastingFix();
     if (fix == null) {
@@ -67,19 +64,60 @@ final class IncidentListing {
     } else {
       out.append(FindingText.row("Lasting fix", fix.instructions())).append(block(fix.text()));
     }
-    if (!tracked.writable() && !tracked.isEnded() && incident.unblockCommand() != null) {
+    String unblock = new IncidentText(tracked, Instant.now()).unblockCommand();
+    if (unblock != null) {
       out.append(FindingText.row("Unblock now", "Run this as an IAM administrator."))
-          .append(block(incident.unblockCommand()));
+          .append(block(unblock));
     }
     out.append(FindingText.row("Findings", String.join(" ", incident.findings())));
     out.append(FindingText.row("State", FindingText.status(tracked.status(), tracked.busy())));
-    if (!tracked.approvedBy().isEmpty()) {
-      out.append(FindingText.row("Approved by", String.join(", ", tracked.approvedBy())));
-    }
+    out.append(granted(tracked)).append(approvals(tracked));
     if (!tracked.nextApprovers().isEmpty()) {
       out.append(FindingText.row("Waits for", String.join(" or ", tracked.nextApprovers())));
     }
     return out.append(FindingText.times(tracked.expiresAt(), tracked.mutedUntil())).toString();
+  }
+
+  /** What its live grants allow, which can be less than its patch, and who approved them. */
+  private static String granted(TrackedIncident tracked) {
+    List<TrackedFinding> live =
+        Stream.concat(tracked.grants().stream(), tracked.members().stream())
+            .filter(TrackedFinding::canRevert)
+            .toList();
+    return listRow(
+            "Granted",
+            live.stream()
+                .flatMap(one -> Stream.ofNullable(one.decision().patch()))
+                .flatMap(patch -> patch.document().actions().stream()))
+        + listRow("Approved by", live.stream().flatMap(one -> one.approvedBy().stream()));
+  }
+
+  private static String listRow(String label, Stream<String> values) {
+    String text = values.distinct().collect(Collectors.joining(", "));
+    return text.isEmpty() ? "" : FindingText.row(label, text);
+  }
+
+  /** Each approval with the patch that it is for, since the one shown may be another. */
+  private static String approvals(TrackedIncident tracked) {
+    var out = new StringBuilder();
+    List<Choice> choices =
+        Stream.of(tracked.whole(), tracked.deniedOnly()).filter(Objects::nonNull).toList();
+
+    for (Choice choice : choices) {
+      if (choice.approvalsNeeded() > 1) {
+        List<String> people = choice.approvedBy();
+        out.append(
+            FindingText.row(
+                "Approvals",
+                "%d of %d for %s%s"
+                    .formatted(
+                        people.size(),
+                        choice.approvalsNeeded(),
+                        choice.equals(tracked.whole()) ? "the whole patch" : "--denied-only",
+                        people.isEmpty() ? "" : ": " + String.join(", ", people))));
+      }
+    }
+    return out.toString();
   }
 
   private static String title(TrackedIncident tracked) {
@@ -96,12 +134,10 @@ final class IncidentListing {
 
   private static String commands(TrackedIncident tracked) {
     String next = "iamend show " + tracked.id();
-    if (tracked.whole() != null) {
-      next =
-          "iamend approve "
-              + tracked.id()
-              + (tracked.deniedOnly() == null ? "" : " [--denied-only]");
-    } else if (tracked.deniedOnly() != null) {
+    Choice deniedOnly = tracked.deniedOnly();
+    if (tracked.whole() != null && (deniedOnly == null || deniedOnly.approvedBy().isEmpty())) {
+      next = "iamend approve " + tracked.id() + (deniedOnly == null ? "" : " [--denied-only]");
+    } else if (deniedOnly != null) {
       next = "iamend approve " + tracked.id() + " --denied-only";
     }
     return FindingText.row("Next step", next);

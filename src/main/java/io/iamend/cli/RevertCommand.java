@@ -52,7 +52,7 @@ final class RevertCommand extends ChangeCommand {
         LiveGrant.all(store(stack), this::warn).stream()
             .filter(grant -> isChosen(grant, items))
             .toList();
-    // With nothing to show, the stack still answers: it knows best what is under way.
+    // The command is sent even if no grant is listed, because one may be on its way.
     out().print(grants.isEmpty() ? "" : FindingText.grants(grants));
     if (!yes && !confirms(question(grants.size()))) {
       return declined();

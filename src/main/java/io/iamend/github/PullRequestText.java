@@ -89,7 +89,7 @@ final class PullRequestText {
         + Markdown.block("json", Json.pretty(PolicyJson.writeStatements(edit.added())));
   }
 
-  // First in the body, because a reviewer's merge is all that stands between it and a grant.
+  // Warnings come first, because only the reviewer stands between this change and a grant.
   private static String warnings(List<String> warnings) {
     return warnings.isEmpty()
         ? ""

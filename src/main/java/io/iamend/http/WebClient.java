@@ -142,7 +142,7 @@ public final class WebClient {
     static final HttpClient CLIENT =
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
-            // Shorter than TIMEOUT, so that a request that was never sent is known as such.
+            // Connecting times out first, so an unsent request is not taken for a lost answer.
             .connectTimeout(TIMEOUT.minusSeconds(1))
             .followRedirects(HttpClient.Redirect.NEVER)
             .build();

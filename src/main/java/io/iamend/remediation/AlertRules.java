@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,7 +104,10 @@ final class AlertRules {
     return moved || linked || !events.isEmpty() ? Optional.of(Urgency.PROGRESS) : Optional.empty();
   }
 
-  /** Whether it ended so long ago that its message is out of sight, and nobody has just acted. */
+  /**
+   * Whether the incident has reopened so long after it ended that its message is out of sight. An
+   * approval that reopens it does not count, because the approver has that message before them.
+   */
   private boolean isBack() {
     return told.path("ended").asBoolean()
         && !text.tracked().isEnded()
@@ -111,14 +115,17 @@ final class AlertRules {
         && changes.stream().noneMatch(change -> change.kind() == Transition.Kind.APPROVED);
   }
 
-  /** All that a reader would call the incident's state. */
+  /** The incident's state as text, which also changes with each approval and each grant. */
   private String standing() {
     TrackedIncident tracked = text.tracked();
     if (tracked.state() != State.AWAITING_APPROVAL) {
       return (tracked.state().isGranted() ? State.APPLIED : tracked.state()).code();
     }
     long granted = tracked.grants().stream().filter(grant -> grant.state().isGranted()).count();
-    var approvers = text.choices().stream().flatMap(choice -> choice.approvedBy().stream());
+    var approvers =
+        Stream.concat(
+            text.choices().stream().flatMap(choice -> choice.approvedBy().stream()),
+            text.partlyApprovedFindings().stream().flatMap(one -> one.approvedBy().stream()));
     return "awaiting %d %s".formatted(granted, approvers.toList());
   }
 
@@ -134,7 +141,7 @@ final class AlertRules {
     return events;
   }
 
-  /** Null for a transition that the incident's state says well enough. */
+  /** The kind of event to alert on, or null if the change of state already tells it. */
   private @Nullable String eventOf(Transition change) {
     return switch (change.kind()) {
       case OPENED -> patchHash().isEmpty() || hasOtherPatch() ? NEW_FINDING : null;

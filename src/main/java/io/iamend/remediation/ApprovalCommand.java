@@ -58,7 +58,7 @@ final class ApprovalCommand {
                     : stale(open.state()));
   }
 
-  /** Each patch of an incident gets a case of its own, which is granted as a finding's is. */
+  /** Each patch of an incident gets a case of its own, which the writer treats like a finding's. */
   private Outcome approveIncident(Command command) {
     String id = command.target();
     new IncidentKeeper(ports, reads).refresh(id, null);
@@ -74,7 +74,8 @@ final class ApprovalCommand {
     var holdsUnchanged =
         new Store.Check(holdsKey, StoredItems.revision(ports.store().get(holdsKey).orElse(null)));
     List<Case> cases = incident.cases(ports.store(), ports::reportDamage);
-    Status status = TrackedIncidents.view(incident, cases).status();
+    Status status =
+        new TrackedIncidents(ports.store(), ports::reportDamage).view(incident, cases).status();
     if (status.state() == State.RETIRED) {
       return Outcome.refused(status.code(), status.detail());
     }
@@ -89,6 +90,13 @@ final class ApprovalCommand {
       return refusal(PrincipalReads.unreadable(State.FAILED, cases.get(0).checked(), e));
     }
     if (offer == null || patch == null) {
+      // Otherwise the stale patch would stay on offer until the writer's next look, hours later.
+      ports.wake(
+          ports.writerQueue(),
+          cases.stream()
+              .filter(one -> Lifecycle.WAITING.contains(one.state()))
+              .map(Case::id)
+              .toList());
       return Outcome.refused(
           "patch-changed", "That is not this incident's patch now. Look at it again.");
     }

@@ -44,7 +44,7 @@ record ApprovalTerms(@Nullable String fingerprint, int needed, List<List<String>
   Status status(List<String> people) {
     String from =
         groupsWithout(people).stream()
-            .map(group -> " One approval must come from " + String.join(" or ", group) + ".")
+            .map(group -> " " + requirement(group))
             .collect(Collectors.joining());
     if (people.isEmpty()) {
       return StatusCode.NEEDS_APPROVAL.in(State.AWAITING_APPROVAL, "It waits for approval." + from);
@@ -55,6 +55,10 @@ record ApprovalTerms(@Nullable String fingerprint, int needed, List<List<String>
         ? StatusCode.APPROVED.in(State.AWAITING_APPROVAL, given + ".")
         : StatusCode.PARTLY_APPROVED.in(
             State.AWAITING_APPROVAL, given + "; it needs " + missing + " more." + from);
+  }
+
+  static String requirement(List<String> group) {
+    return "One approval must come from " + String.join(" or ", group) + ".";
   }
 
   ObjectNode toJson() {

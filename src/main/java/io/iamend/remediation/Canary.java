@@ -7,7 +7,7 @@ import io.iamend.policy.PrincipalArn;
 final class Canary {
   private static final String PATH = Fence.OWN_PATH + "canary/";
 
-  // A read, because those are the first to go missing: the trail and the rule must both opt in.
+  // It is a read because reads are lost first: both the trail and the rule must opt in to them.
   private static final String ACTION = "dynamodb:DescribeLimits";
 
   private Canary() {}
@@ -20,7 +20,7 @@ final class Canary {
     return principal.path().equals(PATH + "spoke/");
   }
 
-  /** Its role is also denied its log stream. That is a write, so it would prove less. */
+  /** The canary's role is also denied its log stream, but that write would prove less. */
   static boolean isItsCall(Denial denial) {
     return ACTION.equalsIgnoreCase(denial.action());
   }

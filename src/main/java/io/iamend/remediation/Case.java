@@ -119,7 +119,7 @@ final class Case {
     return grant;
   }
 
-  /** While this is set, only a person can have the patch applied, and this is the status. */
+  /** The status to wait in while only an approval may have the patch applied; otherwise null. */
   @Nullable Status needsPerson() {
     return needsPerson;
   }
@@ -270,7 +270,7 @@ final class Case {
     close(closing.kind(), closing.status(), closing.actor(), now);
   }
 
-  /** Closes a case that has no grant, at a person's word. */
+  /** Closes a case that has no grant, because a person has rejected or reverted it. */
   void decline(Kind kind, Status next, String actor, Instant now) {
     holdsPlaced++;
     markDenialsSeen();
@@ -300,7 +300,7 @@ final class Case {
     mutedUntil = until;
   }
 
-  /** Speaks up once if the denial outlasts its mute, under which it may never have been told. */
+  /** Announces once that denials go on after a mute, which may have hidden their first alert. */
   void remindAfterMute(Instant now) {
     if (mutedUntil != null
         && seen != null

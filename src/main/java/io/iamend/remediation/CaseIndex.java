@@ -37,7 +37,7 @@ final class CaseIndex {
   private static final String DUE = "due";
   private static final String CLOSED = "closed#";
 
-  // Long enough to verify a grant, and to see the lasting fix that follows most alerts.
+  // An hour is long enough to verify a grant, and to see the lasting fix that follows most alerts.
   private static final Duration BUSY = Duration.ofHours(1);
   private static final Duration SHORTEST_WAIT = Duration.ofHours(1);
   private static final Duration LONGEST_WAIT = Duration.ofHours(6);

@@ -86,6 +86,14 @@ final class CaseReview {
               : ended);
       return Optional.empty();
     }
+    if (current.iam() == null && current.unreadable() == null && isQuiet(open)) {
+      // The principal was deleted before its denial arrived, so no later look can see it go.
+      retire(
+          open,
+          StatusCode.PRINCIPAL_DELETED.in(
+              State.RETIRED, "IAM has no such principal, and its denials have stopped."));
+      return Optional.empty();
+    }
     open.recheck(current.checked(), ports.now());
     if (follow(open)) {
       return Optional.empty();
@@ -110,7 +118,8 @@ final class CaseReview {
   }
 
   /**
-   * Needs neither IAM nor the configuration, so findings follow a revert whatever else is wrong.
+   * Lets a finding follow its incident's grant, and says whether that settles it. This needs
+   * neither IAM nor the configuration, so findings follow a revert even while those fail.
    */
   private boolean followsIncident(Case open) {
     if (open.isNew() || open.state() == State.RETIRED) {
@@ -127,8 +136,7 @@ final class CaseReview {
     List<Case> grants = incidents.grantsOf(open);
     Optional<IncidentGrants.Step> step = IncidentGrants.stepFor(open, grants);
     step.ifPresent(due -> open.follow(due.kind(), due.status(), due.approvedBy(), ports.now()));
-    // A new denial under a live grant may show that the grant did not help, or that its role is
-    // gone.
+    // A new denial under a live grant may show that the grant did not help, or that it is gone.
     if (open.state().isGranted() && open.newDenials() > 0) {
       grants.stream()
           .filter(one -> one.state().isGranted())
@@ -207,9 +215,7 @@ final class CaseReview {
     if (closed && open.newDenials() == 0) {
       return;
     }
-    Observation seen = open.seen();
-    Instant heardAt = seen == null ? open.changedAt() : seen.forwardedAt();
-    if (!closed && !open.isNew() && open.newDenials() == 0 && !now.isBefore(heardAt.plus(QUIET))) {
+    if (!closed && isQuiet(open)) {
       String detail =
           "No denial for " + QUIET.toDays() + " days. If it returns, it is announced again.";
       retire(open, StatusCode.QUIET.in(State.RETIRED, detail));
@@ -251,6 +257,12 @@ final class CaseReview {
     } else if (closed) {
       open.settle(StatusCode.DENIED_AGAIN.in(State.OPEN, "The denial is back."), now);
     }
+  }
+
+  private boolean isQuiet(Case open) {
+    Observation seen = open.seen();
+    Instant heardAt = seen == null ? open.changedAt() : seen.forwardedAt();
+    return !open.isNew() && open.newDenials() == 0 && !ports.now().isBefore(heardAt.plus(QUIET));
   }
 
   private boolean joinLate(Case late, IamRecord iam, List<Store.Write> others) {

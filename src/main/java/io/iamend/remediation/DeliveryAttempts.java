@@ -104,7 +104,11 @@ final class DeliveryAttempts {
       if (ports.now().isAfter(start.plus(HANG))) {
         skippedUntil.put(channel.name(), ports.now().plus(SKIP_AFTER_HANG));
       }
-      ports.telemetry().count(Metric.FAILED_NOTIFICATIONS, 1);
+      // The metric raises an alarm, which must not be emailed again at each try of a known refusal.
+      Failed known = place.failed;
+      if (known == null || known.failure().nextTry() == null || !isPermanent(e)) {
+        ports.telemetry().count(Metric.FAILED_NOTIFICATIONS, 1);
+      }
       ports.telemetry().failure(channel.name() + "-failed", progress.subject(), e);
       return noteFailure(channel, progress, notices, e);
     }

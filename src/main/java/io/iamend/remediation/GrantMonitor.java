@@ -27,7 +27,7 @@ final class GrantMonitor {
   /** How long IAM may go on denying, or hiding the policy, after a write. */
   static final Duration PROPAGATION = Duration.ofMinutes(5);
 
-  /** Propagation, then long enough for CloudTrail to deliver any later denial. */
+  /** This allows for propagation, and then for CloudTrail to deliver any later denial. */
   private static final Duration VERIFIED_AFTER = Duration.ofMinutes(30);
 
   private final Ports ports;
@@ -100,9 +100,20 @@ final class GrantMonitor {
           .ifPresent(today -> granted.recheck(today, ports.now()));
     }
     incidents.include(granted);
+    List<CheckedDecision> decisions =
+        new ArrayList<>(recomputation.decideAgain(granted, iam, configuration));
+    // An incident's findings may have another diagnosis by now, and still call for the same grant.
+    Cases.load(ports.store(), granted.checked().findings(), ports::reportDamage).stream()
+        .flatMap(member -> recomputation.decideAgain(member, iam, configuration).stream())
+        .filter(today -> today.decision().patch() != null)
+        .forEach(decisions::add);
+    List<Statement> justified = new ArrayList<>(iam.policies().withoutIamendGrants().statements());
+    decisions.stream()
+        .filter(today -> today.decision().patch() != null && today.decision().scope() != null)
+        .forEach(today -> justified.addAll(today.patch().statements()));
     List<Optional<String>> objections =
-        recomputation.decideAgain(granted, iam, configuration).stream()
-            .map(today -> objection(granted, today, iam, configuration))
+        decisions.stream()
+            .map(today -> objection(granted, today, justified, configuration))
             .toList();
     if (objections.contains(Optional.<String>empty())) {
       if (StatusCode.NO_LONGER_JUSTIFIED.is(granted.status())) {
@@ -122,26 +133,25 @@ final class GrantMonitor {
     return false;
   }
 
+  /** {@code justified} is what the principal holds by itself or could be granted today. */
   private static Optional<String> objection(
-      Case granted, CheckedDecision today, IamRecord iam, Configuration configuration) {
+      Case granted, CheckedDecision today, List<Statement> justified, Configuration configuration) {
     Decision decision = today.decision();
     if (decision.patch() == null) {
       return Optional.of(decision.advice().why());
     }
     PolicyDocument held = granted.checked().patch();
-    List<Statement> justified = new ArrayList<>(iam.policies().withoutIamendGrants().statements());
-    justified.addAll(today.patch().statements());
-    if (!Coverage.covers(justified, held)) {
-      return Optional.of("It allows more than today's catalog and configuration would.");
-    }
-    ApprovalTerms terms = ApprovalTerms.of(configuration, iam.arn(), held);
+    ApprovalTerms terms = ApprovalTerms.of(configuration, granted.checked().principal(), held);
     if (terms.fingerprint() == null) {
       return Optional.of("No scope covers it any more.");
     }
     if (decision.scope() == null) {
       return Optional.of("Today it would be only a suggestion (" + decision.reason() + ").");
     }
-    return decision.verdict() == Verdict.AUTO
+    if (!Coverage.covers(justified, held)) {
+      return Optional.of("It allows more than today's catalog and configuration would.");
+    }
+    return (decision.verdict() == Verdict.AUTO && !granted.isIncidentGrant())
             || terms.areMetBy(requireNonNull(granted.grant()).approvedBy())
         ? Optional.empty()
         : Optional.of("Today it would need an approval that it does not have.");
@@ -174,7 +184,7 @@ final class GrantMonitor {
     }
   }
 
-  /** Null while it is bad. Retirement must go on then, and nothing may expire. */
+  /** Null while the configuration is invalid. Grants still retire then, but none expires. */
   private @Nullable Configuration configuration(Case granted) {
     try {
       return ports.configuration().get();

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Rejects, reverts and mutes, for one caller. Each places a hold, which keeps the actions from
- * being granted automatically. None needs IAM or the configuration, so they work when those fail. A
+ * being granted automatically. They all work while IAM or the configuration cannot be read. A
  * command for an incident is the same command for each of its grants and findings.
  */
 final class HoldCommands {
@@ -34,7 +34,7 @@ final class HoldCommands {
 
   Outcome reject(String id) {
     if (!IncidentRecord.isIncidentId(id)) {
-      return onCase(id, open -> grantedElsewhere(open).orElseGet(() -> reject(open, List.of())));
+      return onCase(id, open -> grantedElsewhere(open).orElseGet(() -> rejectAlone(open)));
     }
     return onIncident(
         id,
@@ -49,6 +49,16 @@ final class HoldCommands {
           return WriteConflictException.retrying(() -> rejectWholePatch(id))
               .orElseGet(() -> onEach(id, waiting, open -> reject(open, List.of())));
         });
+  }
+
+  /** Rejects one finding, and takes it out of what its incident offers where IAM can be read. */
+  private Outcome rejectAlone(Case open) {
+    Outcome outcome = reject(open, List.of());
+    if (outcome.accepted()) {
+      new IncidentKeeper(ports, new PrincipalReads(ports.directory()))
+          .tryToRefresh(open.incidentId());
+    }
+    return outcome;
   }
 
   /**

@@ -16,10 +16,15 @@ import io.iamend.triage.Verdict;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,12 +64,17 @@ final class Holds {
     }
 
     private boolean touches(Decision decision) {
-      List<String> wanted = lowerCase(decision.action(), actionsOf(decision));
       return mutesIncidentOf(decision)
-          || lowerCase(action, patchActions).stream()
-              .anyMatch(held -> wanted.stream().anyMatch(other -> Glob.overlaps(held, other)));
+          || lowerCase(decision.action(), actionsOf(decision)).stream().anyMatch(this::names);
+    }
+
+    private boolean names(String wanted) {
+      return lowerCase(action, patchActions).stream()
+          .anyMatch(held -> Glob.overlaps(held, wanted.toLowerCase(Locale.ROOT)));
     }
   }
+
+  private static final int MOST_NAMED = 8;
 
   private final Store.Key key;
   private final long revision;
@@ -74,8 +84,7 @@ final class Holds {
   Holds(Decision about, Store.@Nullable Item item, Instant now) {
     this.key = keyOf(about.principal());
     this.revision = StoredItems.revision(item);
-    this.holds =
-        new ArrayList<>(StoredFields.list(StoredItems.body(item).path("holds"), Holds::read));
+    this.holds = new ArrayList<>(readAll(item));
     holds.removeIf(hold -> hold.until() != null && !hold.until().isAfter(now));
   }
 
@@ -83,6 +92,35 @@ final class Holds {
     String principal = String.valueOf(arn);
     return StoredItems.holds(
         PrincipalArn.parse(principal).map(PrincipalArn::uniqueName).orElse(Sha256.hex(principal)));
+  }
+
+  /** The principal's holds, with any mute that has ended. */
+  static List<Hold> stored(Store store, @Nullable String principal) {
+    return readAll(store.get(keyOf(principal)).orElse(null));
+  }
+
+  /**
+   * A warning for each person whose rejection or revert a grant of these actions would override.
+   */
+  static List<String> overriddenBy(List<String> actions, List<Hold> holds) {
+    Map<String, Set<String>> byDecision = new LinkedHashMap<>();
+    for (Hold hold : holds) {
+      if (hold.kind() == Kind.REJECTED || hold.kind() == Kind.REVERTED) {
+        String decision = hold.kind().code() + " by " + hold.actor();
+        actions.stream()
+            .filter(hold::names)
+            .forEach(one -> byDecision.computeIfAbsent(decision, key -> new TreeSet<>()).add(one));
+      }
+    }
+    List<String> warnings = new ArrayList<>();
+    byDecision.forEach(
+        (decision, held) -> {
+          String names = held.stream().limit(MOST_NAMED).collect(Collectors.joining(", "));
+          String more =
+              held.size() > MOST_NAMED ? " and " + (held.size() - MOST_NAMED) + " more" : "";
+          warnings.add("Approving grants what was %s: %s%s.".formatted(decision, names, more));
+        });
+    return warnings;
   }
 
   /** The holds that keep the decision's patch from being automatic. */
@@ -142,6 +180,10 @@ final class Holds {
           .set("patchActions", Json.array(hold.patchActions()));
     }
     return StoredItems.put(key, revision, body);
+  }
+
+  private static List<Hold> readAll(Store.@Nullable Item item) {
+    return StoredFields.list(StoredItems.body(item).path("holds"), Holds::read);
   }
 
   private static Hold read(JsonNode node) {

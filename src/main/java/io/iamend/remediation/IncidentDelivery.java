@@ -28,13 +28,13 @@ final class IncidentDelivery {
     this.ports = ports;
     this.attempts = attempts;
     this.channels = channels;
-    // In this order, the incident is at least as new as any notice, and as anything delivered.
+    // The incident is read last, so it is at least as new as every notice and every delivery.
     this.progress = DeliveryProgress.load(ports.store(), id);
     this.notices = Notice.pending(ports, id + "#");
     this.tracked = new TrackedIncidents(ports.store(), ports::reportDamage).find(id).orElse(null);
   }
 
-  /** Whether nothing can be done now, because all is told, or backing off, or in other hands. */
+  /** Whether another worker has the lease, or every channel is up to date or backing off. */
   boolean isIdle() {
     return progress.isLeased(ports.now())
         || (!progress.forgetFailuresExcept(channels)

@@ -46,11 +46,13 @@ final class IncidentGrants {
                   .map(Case::status)
                   .orElse(gone)));
     }
-    // People have said no to the whole patch, so a new denial inside it does not ask them again.
+    // People have said no to the whole patch, so a new denial inside it does not ask them again,
+    // unless it comes so much later that it is news.
     return closed
         .findFirst()
         .filter(grant -> grant.state() == State.REJECTED || grant.state() == State.REVERTED)
         .filter(grant -> member.isNew())
+        .filter(grant -> member.changedAt().isBefore(grant.changedAt().plus(CaseReview.QUIET)))
         .map(grant -> closing(grant.status()));
   }
 

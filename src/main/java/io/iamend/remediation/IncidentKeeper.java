@@ -10,8 +10,10 @@ import io.iamend.triage.Incidents;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -23,9 +25,16 @@ import org.jspecify.annotations.Nullable;
  * finding is announced, and the facts are derived again after each batch that read the principal.
  */
 final class IncidentKeeper {
-  // Far more than can be offered while one person reads a message.
+  // This is far more than can be offered while one person reads a message.
   private static final int REMEMBERED_OFFERS = 40;
   private static final int MOST_ENDED_FINDINGS = 50;
+  private static final int MOST_FINDINGS_OF_AN_ACTION = 20;
+  private static final Comparator<Case> LATEST_FIRST =
+      Comparator.comparing(
+              (Case one) ->
+                  Objects.requireNonNullElse(one.view().finding().firstSeen(), Instant.EPOCH))
+          .reversed()
+          .thenComparing(Case::id);
 
   private final Ports ports;
   private final PrincipalReads reads;
@@ -38,7 +47,10 @@ final class IncidentKeeper {
     this.recomputation = new Recomputation(ports);
   }
 
-  /** Makes a finding part of its incident, if it is not, or is about to be announced. */
+  /**
+   * Adds a finding to its incident's record. The record is also derived again if the finding is
+   * about to be announced, so that the announcement shows current facts.
+   */
   void include(Case member) {
     if (member.isIncidentGrant() || member.state() == State.RETIRED) {
       return;
@@ -56,9 +68,14 @@ final class IncidentKeeper {
     }
   }
 
-  /** Notes that a case was looked at. Where IAM was read for it, its incident may have changed. */
-  void touch(Case one, String incidentBefore) {
-    if (reads.hasRead(one.checked())) {
+  /**
+   * Notes that a case was looked at. Its incident may have changed if IAM was read for it, or if
+   * its patch has just been declined or removed.
+   */
+  void touch(Case one, String incidentBefore, State stateBefore) {
+    if (reads.hasRead(one.checked())
+        || (one.state() != stateBefore && isDeclined(one))
+        || isBeingRemoved(one)) {
       touched.addAll(List.of(incidentBefore, one.incidentId()));
     }
     // A finding whose diagnosis changes leaves one incident for another, with no notice of its own.
@@ -68,13 +85,15 @@ final class IncidentKeeper {
   }
 
   void refreshTouched() {
-    for (String id : touched) {
-      try {
-        refresh(id, null);
-      } catch (RuntimeException e) {
-        // The cases are saved, and the next look at any of them derives the facts again.
-        ports.telemetry().failure("incident-failed", id, e);
-      }
+    touched.forEach(this::tryToRefresh);
+  }
+
+  void tryToRefresh(String id) {
+    try {
+      refresh(id, null);
+    } catch (RuntimeException e) {
+      // The cases are saved, and the next look at any of them derives the facts again.
+      ports.telemetry().failure("incident-failed", id, e);
     }
   }
 
@@ -117,7 +136,7 @@ final class IncidentKeeper {
         });
   }
 
-  /** Empty where nothing of the incident is left, so that it keeps its last facts. */
+  /** Returns nothing where the record should stay as it is, as when all its findings have ended. */
   private Optional<IncidentRecord> derive(
       String id, @Nullable IncidentRecord before, @Nullable Case unsaved) {
     List<Case> stored =
@@ -132,8 +151,7 @@ final class IncidentKeeper {
     if (reopened || cases.stream().filter(IncidentKeeper::isOver).count() > MOST_ENDED_FINDINGS) {
       cases.removeIf(one -> !one.isIncidentGrant() && isOver(one));
     }
-    List<Case> members =
-        cases.stream().filter(one -> !one.isIncidentGrant() && !isOver(one)).toList();
+    List<Case> members = described(cases);
     if (members.isEmpty()) {
       return Optional.empty();
     }
@@ -190,6 +208,37 @@ final class IncidentKeeper {
             Approvers.eligible(configuration, incident.principal()),
             iam != null && ports.fence().obstacle(iam).isEmpty(),
             before == null ? 0 : before.revision()));
+  }
+
+  /**
+   * The findings that the incident's patches are made from. What a person has declined is not
+   * offered again together with another denial, though it can still be approved by its own id. A
+   * pod can invent resources without end and an item holds 400 KB, so only each action's latest
+   * count.
+   */
+  private static List<Case> described(List<Case> cases) {
+    List<Case> members =
+        cases.stream().filter(one -> !one.isIncidentGrant() && !isOver(one)).toList();
+    boolean anyOpen = members.stream().anyMatch(one -> !CaseIndex.isClosed(one.state()));
+    Map<String, Integer> perAction = new HashMap<>();
+    List<Case> described = new ArrayList<>();
+    for (Case one : members.stream().sorted(LATEST_FIRST).toList()) {
+      if (!(anyOpen && isDeclined(one))
+          && perAction.merge(String.valueOf(one.decision().action()), 1, Integer::sum)
+              <= MOST_FINDINGS_OF_AN_ACTION) {
+        described.add(one);
+      }
+    }
+    return described;
+  }
+
+  private static boolean isBeingRemoved(Case one) {
+    Grant grant = one.grant();
+    return grant != null && grant.closing() != null;
+  }
+
+  private static boolean isDeclined(Case one) {
+    return one.state() == State.REJECTED || one.state() == State.REVERTED;
   }
 
   /** Why no approval could get a patch written, if none could. It is for display only. */

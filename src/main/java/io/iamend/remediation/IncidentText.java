@@ -97,6 +97,16 @@ public record IncidentText(TrackedIncident tracked, Instant now) {
                     choice.approvalsNeeded()));
       }
     }
+    for (TrackedFinding one : partlyApprovedFindings()) {
+      lines.add(
+          "%s alone is approved by %s. To add your approval, run `iamend approve %s`."
+              .formatted(one.decision().action(), String.join(", ", one.approvedBy()), one.id()));
+    }
+    if (isSaidElsewhere(tracked.status())) {
+      choices().stream()
+          .flatMap(choice -> choice.awaitedGroups().stream())
+          .forEach(group -> lines.add(ApprovalTerms.requirement(group)));
+    }
     if (tracked.state().isGranted() && !choices().isEmpty()) {
       lines.add("Other permissions are still missing. Approve them to prevent further denials.");
     }
@@ -111,10 +121,25 @@ public record IncidentText(TrackedIncident tracked, Instant now) {
     return lines.stream().filter(line -> !line.isBlank()).distinct().toList();
   }
 
+  /** The findings that somebody has approved by their own ids, and that need another approver. */
+  List<TrackedFinding> partlyApprovedFindings() {
+    return tracked.members().stream()
+        .filter(one -> StatusCode.PARTLY_APPROVED.is(one.status()))
+        .toList();
+  }
+
   private boolean isSaidElsewhere(Status status) {
     boolean awaiting =
         StatusCode.NEEDS_APPROVAL.is(status) || StatusCode.PARTLY_APPROVED.is(status);
     return StatusCode.NO_PATCH.is(status) || (awaiting && !awaited().isEmpty());
+  }
+
+  /** What an approver must read before the policy. */
+  public List<String> warnings() {
+    return Stream.concat(
+            choices().stream().limit(1).flatMap(choice -> choice.warnings().stream()),
+            incident().notes().stream())
+        .toList();
   }
 
   public boolean isMuted() {
@@ -147,7 +172,11 @@ public record IncidentText(TrackedIncident tracked, Instant now) {
 
   /** The command with which a person can grant the patch, where iamend will not. */
   public @Nullable String unblockCommand() {
-    boolean handled = tracked.isEnded() || tracked.busy() || tracked.state().isGranted();
+    boolean handled =
+        tracked.isEnded()
+            || tracked.busy()
+            || tracked.state().isGranted()
+            || StatusCode.PAUSED.is(tracked.status());
     return handled || !choices().isEmpty() ? null : incident().unblockCommand();
   }
 

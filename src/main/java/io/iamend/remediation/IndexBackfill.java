@@ -24,7 +24,7 @@ import java.util.Set;
  * a worker of the old version can still save a case that the first pass has gone by.
  */
 final class IndexBackfill {
-  // A third of the writer's timeout. The next sweep asks for the rest.
+  // A run takes at most a third of the writer's timeout, and the next sweep asks for the rest.
   private static final Duration LONGEST_RUN = Duration.ofSeconds(20);
   private static final int MOST_LOST_RACES = 5;
   private static final int PAGE = Store.LARGEST_COMMIT - 1;
@@ -42,9 +42,7 @@ final class IndexBackfill {
     this.deadline = ports.now().plus(LONGEST_RUN);
   }
 
-  /**
-   * Tables that hold nothing yet may still be filled from a backup, so they wait for their pass.
-   */
+  /** Empty tables are not marked as indexed, because they may yet be filled from a backup. */
   static boolean hasWork(Store store) {
     return store.range(Table.LEDGER, StoredItems.CASES, "", Store.LAST).findAny().isPresent()
         || store

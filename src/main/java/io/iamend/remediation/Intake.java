@@ -172,8 +172,8 @@ public final class Intake {
         hearing, denial, Triage.decide(denial, evidence.about(hearing, denial), configuration));
   }
 
-  // A redelivery may follow a crash between the commit and the send, so only this process's own
-  // memory of a send counts.
+  // An event may be redelivered after a crash between the commit and the send. So a finding is
+  // skipped only if this process remembers having sent it.
   private void forward(List<Observation> observed, Configuration configuration) {
     Map<String, Instant> due = new LinkedHashMap<>();
     for (Observation one : observed) {

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 
 /** Loads and saves cases. A change, its history and its announcement are one transaction. */
 final class Ledger {
-  // Steps whose result is announced a moment later.
+  // These steps are not announced, because their result is announced a moment later.
   private static final Set<Kind> SILENT = EnumSet.of(Kind.GRANTING, Kind.REMOVING);
 
   private final Ports ports;

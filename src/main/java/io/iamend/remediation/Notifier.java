@@ -31,7 +31,7 @@ public final class Notifier {
   /** The subject with which the sweep asks the notifier to look for work of its own. */
   public static final String SWEEP = "sweep";
 
-  /** Longer than the function's timeout, so a holder is dead before its lease ends. */
+  /** The lease outlasts the function's timeout, so its holder has stopped by the time it ends. */
   static final Duration LEASE = Duration.ofSeconds(150);
 
   private static final Store.Key DESTINATIONS =

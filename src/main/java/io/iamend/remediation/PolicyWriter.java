@@ -22,7 +22,7 @@ import java.util.function.Consumer;
  * that has run out finishes the job, and asks {@link GrantAuthorizer} again before it writes.
  */
 final class PolicyWriter {
-  /** Longer than the function's timeout, so a holder is dead before its lease ends. */
+  /** The lease outlasts the function's timeout, so its holder has stopped by the time it ends. */
   static final Duration LEASE = Duration.ofSeconds(90);
 
   /** Whether a case needs another step at once. */
@@ -116,7 +116,7 @@ final class PolicyWriter {
   Next beginRemoval(Case granted, Grant.Closing closing) {
     granted.beginRemoval(closing, ports.now());
     if (StatusCode.PRINCIPAL_DELETED.is(closing.status())) {
-      // What is gone has no boundary, so IAM would deny the delete, and that raises an alarm.
+      // A deleted principal has no boundary, so IAM would deny the delete and raise an alarm.
       markRemoved(granted);
       return save(granted);
     }

@@ -59,7 +59,7 @@ final class Recheck {
     try {
       iam = reads.of(before);
     } catch (RefusedException e) {
-      // Even now, a patch that only triage vouches for must not be shown as iamend's.
+      // Even without IAM, a new case's patch is computed again, since triage may have forged it.
       CheckedDecision shown =
           before.principalId() == null
               ? new Recomputation(ports).recompute(open, null, configuration)
@@ -89,7 +89,10 @@ final class Recheck {
         .orElseGet(() -> new Current(checked, iam, null, same.unchanged()));
   }
 
-  /** Says so if the case's principal was deleted, or has a namesake that has not been denied. */
+  /**
+   * The status to retire with if the principal was deleted, or was re-created and the new one has
+   * not been denied.
+   */
   static Optional<Status> principalGone(Case open, @Nullable IamRecord iam) {
     String knownId = open.checked().principalId();
     if (knownId == null) {

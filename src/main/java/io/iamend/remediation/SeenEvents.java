@@ -17,7 +17,7 @@ final class SeenEvents {
   private static final int DIGITS = 12;
   // An item holds 400 KB. Past this many, events are counted and a redelivery would count again.
   private static final int CAPACITY = 25_000;
-  // A day longer than a dead letter can wait to be redriven.
+  // This is a day longer than a dead letter can wait to be redriven.
   private static final Duration KEPT = Duration.ofDays(15);
 
   private final Store.Key key;

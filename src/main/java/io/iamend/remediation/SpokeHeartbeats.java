@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class SpokeHeartbeats {
   private static final String PARTITION = "spoke";
 
-  // Four canaries in a row, because EventBridge's delivery is best effort.
+  // Four canaries in a row must be missed, because EventBridge's delivery is best effort.
   private static final Duration SILENT_AFTER = Duration.ofHours(1);
 
   // A spoke that was removed on purpose must not hold the alarm for ever.

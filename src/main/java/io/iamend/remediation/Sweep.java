@@ -26,10 +26,11 @@ import java.util.stream.Stream;
  * configuration or catalog can change any of them.
  */
 public final class Sweep {
-  // Covers a retirement that rested on a stale read, and counts that grew since the last sweep.
+  // A finding is looked at for this long after a denial, in case it was retired on a stale read of
+  // IAM or its count has grown since.
   private static final Duration RECENT = Duration.ofMinutes(30);
 
-  // Bounds what a compromised triage can make one sweep do. The rest waits for the next.
+  // This limits the work that a compromised triage can give one sweep. The rest waits for the next.
   private static final int MOST_HEARD = 5_000;
   private static final Store.Key LAST_DEPLOYMENT =
       new Store.Key(Store.Table.OUTBOX, "sweep", "deployment");

@@ -47,13 +47,22 @@ public record TrackedIncident(
    * A patch that a person can approve now. Once somebody has approved it, it stays as they saw it
    * while the incident grows, so it can be smaller than the incident's own.
    *
+   * @param awaitedGroups lists of names, from each of which an approval has yet to come
+   * @param warnings the earlier rejections and reverts that this approval would override
    * @param command the approval of exactly this patch
    */
   @Internal
   public record Choice(
-      PolicyDocument patch, List<String> approvedBy, int approvalsNeeded, Command command) {
+      PolicyDocument patch,
+      List<String> approvedBy,
+      int approvalsNeeded,
+      List<List<String>> awaitedGroups,
+      List<String> warnings,
+      Command command) {
     public Choice {
       approvedBy = List.copyOf(approvedBy);
+      awaitedGroups = List.copyOf(awaitedGroups);
+      warnings = List.copyOf(warnings);
     }
   }
 
@@ -120,10 +129,11 @@ public record TrackedIncident(
     node.set("approvedBy", Json.array(approvedBy()));
     node.set("nextApprovers", Json.array(nextApprovers));
     if (whole != null) {
-      describe(whole, node).put("approvalsNeeded", whole.approvalsNeeded());
+      describe(whole, node);
     }
     if (deniedOnly != null) {
-      describe(deniedOnly, node.withObjectProperty("deniedOnly"));
+      describe(deniedOnly, node.withObjectProperty("deniedOnly"))
+          .set("approvedBy", Json.array(deniedOnly.approvedBy()));
     }
     return node;
   }
@@ -131,7 +141,9 @@ public record TrackedIncident(
   // A script must see the very patch that `approve` takes.
   private static ObjectNode describe(Choice choice, ObjectNode node) {
     node.set("patch", PolicyJson.write(choice.patch()));
-    return node.put("patchHash", choice.patch().hash());
+    node.set("warnings", Json.array(choice.warnings()));
+    return node.put("patchHash", choice.patch().hash())
+        .put("approvalsNeeded", choice.approvalsNeeded());
   }
 
   private Stream<TrackedFinding> all() {

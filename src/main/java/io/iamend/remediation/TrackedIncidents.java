@@ -1,17 +1,15 @@
 package io.iamend.remediation;
 
-import io.iamend.policy.Coverage;
-import io.iamend.policy.PolicyDocument;
-import io.iamend.policy.Statement;
 import io.iamend.text.InputException;
 import io.iamend.text.Internal;
-import io.iamend.triage.Incident;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class TrackedIncidents {
+  private static final int MOST_IDS_NAMED = 10;
+
   private final Store store;
   private final Consumer<InputException> damaged;
 
@@ -62,107 +62,61 @@ public final class TrackedIncidents {
         .toList();
   }
 
-  static TrackedIncident view(IncidentRecord record, List<Case> cases) {
+  TrackedIncident view(IncidentRecord record, List<Case> stored) {
+    // A finding joins the record a moment before the writer saves its state. Until then it would
+    // seem to wait for a person, even if it is about to be granted.
+    List<Case> cases = stored.stream().filter(one -> !one.isNew()).toList();
     List<TrackedFinding> views = cases.stream().map(Case::view).toList();
     List<TrackedFinding> grants = views.stream().filter(TrackedFinding::isIncidentGrant).toList();
     List<TrackedFinding> members = views.stream().filter(one -> !one.isIncidentGrant()).toList();
+    Optional<Status> lastHeld =
+        cases.stream()
+            .filter(one -> !one.isIncidentGrant() && Lifecycle.HELD.contains(one.state()))
+            .max(Comparator.comparing(Case::changedAt))
+            .map(Case::status);
     boolean busy = views.stream().anyMatch(TrackedFinding::busy) || !behind(cases).isEmpty();
-    Incident incident = record.incident();
-    boolean unmet =
-        members.stream().anyMatch(one -> !one.state().isGranted() && one.state() != State.RETIRED);
-    boolean hasGap =
-        incident.offersMoreThanDenied()
-            && members.stream().anyMatch(one -> one.state() != State.RETIRED);
-    TrackedIncident.Choice whole = null;
-    TrackedIncident.Choice deniedOnly = null;
-    if (!busy && (unmet || hasGap)) {
-      Case pinned = partlyApproved(cases);
-      whole =
-          choice(record, cases, incident.patch(), incident.offersMoreThanDenied() ? null : pinned);
-      deniedOnly = unmet && hasGap ? choice(record, cases, incident.deniedOnly(), pinned) : null;
-    }
-    TrackedIncident.Choice offered = whole != null ? whole : deniedOnly;
-    Status status = status(record, grants, members, offered);
-    TrackedIncident.Choice awaited =
-        deniedOnly != null && !deniedOnly.approvedBy().isEmpty() ? deniedOnly : offered;
+    IncidentChoices choices =
+        busy ? IncidentChoices.NONE : IncidentChoices.of(record, cases, store);
+    Status status = status(record, grants, members, choices.first(), lastHeld);
     return new TrackedIncident(
-        incident,
+        record.incident(),
         record.account(),
         status,
         members,
         grants,
-        whole,
-        deniedOnly,
+        choices.whole(),
+        choices.deniedOnly(),
         record.round(cases),
         busy,
         record.writable(),
-        awaited == null || !Lifecycle.WAITING.contains(status.state())
-            ? List.of()
-            : nextApprovers(record, awaited),
+        Lifecycle.WAITING.contains(status.state())
+            ? choices.nextApprovers(record.approvers())
+            : List.of(),
+        mutedUntil(members));
+  }
+
+  /** An incident is muted only while all of its findings that could alert people are. */
+  private static @Nullable Instant mutedUntil(List<TrackedFinding> members) {
+    boolean anyWaits = members.stream().anyMatch(one -> Lifecycle.WAITING.contains(one.state()));
+    List<TrackedFinding> current =
         members.stream()
-            .flatMap(one -> Stream.ofNullable(one.mutedUntil()))
-            .min(Comparator.naturalOrder())
-            .orElse(null));
-  }
-
-  /** A patch of denied actions that somebody has approved, and that the next approver must see. */
-  private static @Nullable Case partlyApproved(List<Case> cases) {
-    return cases.stream()
-        .filter(one -> one.isIncidentGrant() && !one.approvals().isEmpty())
-        .filter(one -> !IncidentPatches.isWholeGap(one))
-        .max(Comparator.comparing(Case::changedAt))
-        .orElse(null);
-  }
-
-  private static TrackedIncident.@Nullable Choice choice(
-      IncidentRecord record,
-      List<Case> cases,
-      Incident.@Nullable Offer latest,
-      @Nullable Case pinned) {
-    if (latest == null) {
-      return null;
-    }
-    PolicyDocument patch = pinned == null ? latest.document() : pinned.checked().patch();
-    IncidentRecord.Offer offer = record.offer(patch.hash()).orElse(null);
-    List<Statement> granted =
-        cases.stream()
-            .filter(one -> one.grant() != null)
-            .flatMap(one -> one.checked().patch().statements().stream())
+            .filter(
+                one ->
+                    anyWaits
+                        ? Lifecycle.WAITING.contains(one.state())
+                        : one.state() != State.RETIRED)
             .toList();
-    if (offer == null || offer.obstacle() != null || Coverage.covers(granted, patch)) {
-      return null;
-    }
-    List<String> approvedBy =
-        cases.stream()
-            .filter(one -> one.isIncidentGrant() && one.checked().patch().equals(patch))
-            .flatMap(one -> one.approvers().stream())
-            .toList();
-    if (offer.terms().areMetBy(approvedBy)) {
-      return null;
-    }
-    Command command = Command.approve(record.incident().id(), patch.hash(), record.round(cases));
-    return new TrackedIncident.Choice(patch, approvedBy, offer.terms().needed(), command);
-  }
-
-  /** Where a named approver is still missing, the people who can be that one. */
-  private static List<String> nextApprovers(IncidentRecord record, TrackedIncident.Choice awaited) {
-    List<List<String>> groups =
-        record
-            .offer(awaited.patch().hash())
-            .orElseThrow()
-            .terms()
-            .groupsWithout(awaited.approvedBy());
-    return record.approvers().stream()
-        .filter(name -> !awaited.approvedBy().contains(name))
-        .filter(name -> groups.isEmpty() || groups.stream().anyMatch(group -> group.contains(name)))
-        .toList();
+    List<Instant> ends =
+        current.stream().flatMap(one -> Stream.ofNullable(one.mutedUntil())).sorted().toList();
+    return ends.isEmpty() || ends.size() < current.size() ? null : ends.get(0);
   }
 
   private static Status status(
       IncidentRecord record,
       List<TrackedFinding> grants,
       List<TrackedFinding> members,
-      TrackedIncident.@Nullable Choice offered) {
+      TrackedIncident.@Nullable Choice offered,
+      Optional<Status> lastHeld) {
     List<TrackedFinding> all = Stream.concat(grants.stream(), members.stream()).toList();
     List<TrackedFinding> waiting =
         members.stream().filter(one -> Lifecycle.WAITING.contains(one.state())).toList();
@@ -183,7 +137,7 @@ public final class TrackedIncidents {
                         one ->
                             one.state() != State.OPEN
                                 || (offered != null && one.patchHash() == null))
-                    .map(status -> awaiting(record, offered, status)))
+                    .map(status -> awaiting(record, offered, status, waiting)))
         .or(() -> first(waiting, one -> true))
         .or(() -> first(all, one -> StatusCode.NO_LONGER_JUSTIFIED.is(one.status())))
         .or(
@@ -194,7 +148,7 @@ public final class TrackedIncidents {
                         one.state() == State.APPLIED
                             && !StatusCode.INCIDENT_GRANT.is(one.status())))
         .or(() -> first(all, one -> one.state().isGranted()))
-        .or(() -> first(members, one -> Lifecycle.HELD.contains(one.state())))
+        .or(() -> lastHeld)
         .or(() -> first(members, one -> !StatusCode.SAME_GRANT.is(one.status())))
         .orElse(
             StatusCode.PATCH_CHANGED.in(
@@ -203,19 +157,32 @@ public final class TrackedIncidents {
 
   /** The status while findings wait for a person: whether the incident can be approved as one. */
   private static Status awaiting(
-      IncidentRecord record, TrackedIncident.@Nullable Choice offered, Status ofFinding) {
+      IncidentRecord record,
+      TrackedIncident.@Nullable Choice offered,
+      Status ofFinding,
+      List<TrackedFinding> waiting) {
     if (offered != null) {
       return StatusCode.HELD.is(ofFinding) || StatusCode.BUDGET_SPENT.is(ofFinding)
           ? ofFinding
           : record.offer(offered.patch().hash()).orElseThrow().terms().status(List.of());
     }
     Status obstacle = record.offers().isEmpty() ? null : record.offers().get(0).obstacle();
-    return obstacle == null || ofFinding.state() == State.FAILED
-        ? ofFinding
-        : new Status(
-            obstacle.state(),
-            obstacle.code(),
-            obstacle.detail() + " Some of its findings can be approved one by one.");
+    if (obstacle == null || ofFinding.state() == State.FAILED) {
+      return ofFinding;
+    }
+    String ids =
+        waiting.stream()
+            .filter(one -> one.state() == State.AWAITING_APPROVAL)
+            .limit(MOST_IDS_NAMED)
+            .map(TrackedFinding::id)
+            .collect(Collectors.joining(" "));
+    return new Status(
+        obstacle.state(),
+        obstacle.code(),
+        obstacle.detail()
+            + " Some of its findings can be approved singly: `iamend approve "
+            + ids
+            + "`.");
   }
 
   private static Optional<Status> first(

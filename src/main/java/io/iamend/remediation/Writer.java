@@ -14,7 +14,7 @@ import java.util.function.BooleanSupplier;
  * grant, {@link GrantMonitor} looks at one that has, and {@link PolicyWriter} changes IAM.
  */
 public final class Writer {
-  // Enough to roll back an interrupted grant, grant afresh, and obey a revert that came meanwhile.
+  // Four steps can roll back an interrupted grant, grant afresh, and obey a revert that came since.
   private static final int MOST_STEPS = 4;
 
   private final Ports ports;
@@ -92,8 +92,9 @@ public final class Writer {
 
     private Next step(Case current) {
       String incidentBefore = current.incidentId();
+      State stateBefore = current.state();
       Next next = advance(current);
-      incidents.touch(current, incidentBefore);
+      incidents.touch(current, incidentBefore, stateBefore);
       if (current.isIncidentGrant()) {
         affected.addAll(incidents.membersBehind(current.incidentId()));
       }

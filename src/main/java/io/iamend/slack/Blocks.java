@@ -19,6 +19,10 @@ final class Blocks {
 
   static final int MOST_BLOCKS = 50;
   static final int SECTION_LIMIT = 3_000;
+
+  /** This leaves room in a section for a listing's title and fences. */
+  private static final int LONGEST_LINE = SECTION_LIMIT - 100;
+
   private static final int HEADER_LIMIT = 150;
   private static final int FIELD_LIMIT = 300;
   private static final String FENCE = "```";
@@ -112,6 +116,11 @@ final class Blocks {
     return sections;
   }
 
+  /** Whether {@link #listing} can show the text without cutting any of its lines in two. */
+  static boolean keepsLinesWhole(String text) {
+    return escape(Terminal.lines(text)).lines().allMatch(line -> line.length() <= LONGEST_LINE);
+  }
+
   static String code(String text, int limit) {
     return "`"
         + shorten(escape(Terminal.line(text.isBlank() ? "none" : text.strip())), limit)
@@ -153,7 +162,7 @@ final class Blocks {
     return Terminal.lines(text).replace('<', '‹').replace('>', '›');
   }
 
-  // Slack has no escape for a backtick. This one is JSON's, so a patch still reads exactly.
+  // Slack has no escape for a backtick, so JSON's is used, which leaves a policy's meaning intact.
   private static String escape(String text) {
     return escapeMarkup(text).replace("`", "\\u0060");
   }

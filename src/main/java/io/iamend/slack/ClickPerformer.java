@@ -23,7 +23,7 @@ public record ClickPerformer(
     SlackApi api,
     Telemetry telemetry,
     InstantSource clock) {
-  /** The receiver's five minutes, and time for a few retries from the queue. */
+  /** This allows for the receiver's five minutes, and for a few retries from the queue. */
   private static final Duration WINDOW = Duration.ofMinutes(15);
 
   /** Throws only while the click is still unused, so that it can be tried again. */

@@ -69,7 +69,7 @@ final class IncidentMessage {
     boolean reviewable =
         Blocks.size(policy) <= room
             && policy.size() <= Blocks.MOST_BLOCKS / 2
-            && incident.notes().stream().allMatch(Blocks::fitsAWarning);
+            && text.warnings().stream().allMatch(Blocks::fitsAWarning);
     if (!reviewable && !policy.isEmpty()) {
       policy = List.of(leftOut("The policy and its warnings are too long for Slack to show."));
     }
@@ -178,10 +178,13 @@ final class IncidentMessage {
 
   private List<ObjectNode> policy() {
     List<ObjectNode> blocks = new ArrayList<>();
-    incident.notes().forEach(note -> blocks.add(Blocks.warning(note)));
+    text.warnings().forEach(note -> blocks.add(Blocks.warning(note)));
     String unblock = text.unblockCommand();
     PolicyDocument policy = text.policy();
-    if (unblock != null) {
+    if (unblock != null && !Blocks.keepsLinesWhole(unblock)) {
+      // A command that is cut in the middle of a line would fail when it is pasted.
+      blocks.add(leftOut("The command that unblocks it is too long for Slack."));
+    } else if (unblock != null) {
       blocks.addAll(Blocks.listing("To unblock it now, run", unblock));
     } else if (policy != null) {
       blocks.addAll(Blocks.listing(text.policyTitle(), IncidentText.compactly(policy)));

@@ -77,7 +77,7 @@ final class IncidentThread {
       }
       notes.remove(UNANSWERED);
     }
-    // The alert may be the very one whose message has just been found.
+    // If the lost message has just been found, its alert must not be announced a second time.
     boolean isNews = alert != null && !alert.key().equals(notes.path(POSTED_KEY).asText());
     if (alert != null && isNews) {
       announce(alert, channel);

@@ -49,7 +49,7 @@ class IncidentCommandsIT {
     JsonNode member = done("show", incident.at("/findings/0").asText(), "--format", "json").json();
     assertThat(member.path("state").asText()).isEqualTo("applied");
     assertThat(done("show", principals.grantsOf(first).get(0).name()).out())
-        .contains(id, "Approved by  sandbox");
+        .contains(id, "Granted      ec2:Describe", "Approved by  sandbox");
     assertThat(done("show", id, other, "--format", "json").json().path("incidents")).hasSize(2);
     assertThat(cli("approve", id, "--yes").status()).isEqualTo(1);
 

@@ -133,6 +133,23 @@ class IncidentAlertsTest {
   }
 
   @Test
+  void peopleAreWarnedThatApprovingOverridesARejection() {
+    String rejected = world.triage(role, "ec2:DescribeImages");
+    rig.drain();
+    world.ask(new Identity.Slack("U0SECURITY"), Command.reject(rejected));
+    rig.drain();
+
+    rig.deny(role, "kms:Decrypt");
+
+    assertThat(List.of(rig.message().text(), rig.emails.get(rig.emails.size() - 1).message()))
+        .allSatisfy(
+            text ->
+                assertThat(text)
+                    .contains(
+                        "what was rejected by security (slack:U0SECURITY): ec2:DescribeImages"));
+  }
+
+  @Test
   void theOtherButtonGrantsOnlyWhatWasDenied() {
     rig.deny(role, LACKING.get(0));
 
@@ -162,6 +179,21 @@ class IncidentAlertsTest {
     rig.click(rig.message(), "approve", "U0SECURITY");
     assertThat(world.iam.grantsOf(role)).hasSize(1);
     assertThat(rig.emails).hasSize(3);
+  }
+
+  @Test
+  void theSecondApproverOfASingleFindingIsCalledToo() {
+    rig.configure("", ", approvals: 2");
+    String finding = world.triage(role, LACKING.get(0));
+    rig.drain();
+
+    world.ask(new Identity.Slack("U0PLATFORM"), world.approval(finding));
+    rig.drain();
+
+    assertThat(rig.replies())
+        .singleElement()
+        .matches(one -> one.text().contains("<@U0SECURITY>"))
+        .matches(one -> one.text().contains("iamend approve " + finding));
   }
 
   @Test
@@ -205,6 +237,19 @@ class IncidentAlertsTest {
     runKopsAgain(role);
     Stream.of(24, 24).forEach(hours -> rig.sweepAfter(Duration.ofHours(hours)));
     assertThat(rig.message().text()).contains("*Retired*").doesNotContain("aws iam");
+  }
+
+  @Test
+  void aCommandThatSlackWouldCutInTwoIsLeftToTheTerminal() {
+    world.fence = new Fence(World.ACCOUNT, Set.of(), false, List.of(), null);
+    world.iam.set(role, role.name(), World.allow("ec2:DescribeInstances"));
+
+    rig.deny(role, LACKING.get(0));
+
+    assertThat(rig.message().text())
+        .contains("The command that unblocks it")
+        .doesNotContain("put-role-policy");
+    assertThat(rig.emails.get(0).message()).contains("aws iam put-role-policy");
   }
 
   @Test

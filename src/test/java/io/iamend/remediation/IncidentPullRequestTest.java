@@ -79,6 +79,19 @@ class IncidentPullRequestTest {
   }
 
   @Test
+  void aRejectedPermissionDoesNotRideAlongWithTheNextDenial() {
+    rig.deny(NODES, FIRST);
+    rig.click(rig.message(), "reject", "U0SECURITY");
+    rig.deny(NODES, SECOND);
+
+    rig.click(rig.message(), "approve", "U0PLATFORM");
+
+    assertThat(rig.world.iam.grantsOf(NODES))
+        .flatMap(policy -> policy.document().actions())
+        .containsExactly(SECOND);
+  }
+
+  @Test
   void whatAPersonDeclinedIsNotProposedAgain() {
     rig.deny(NODES, FIRST);
     github.closeAndDeleteBranch(github.pulls().get(0));
@@ -145,6 +158,7 @@ class IncidentPullRequestTest {
     }
 
     assertThat(github.requests()).hasSizeBetween(3, 5);
+    assertThat(rig.world.metrics).containsEntry(Telemetry.Metric.FAILED_NOTIFICATIONS, 1L);
     assertThat(rig.emails).filteredOn(one -> one.subject().contains("github")).hasSize(1);
     assertThat(rig.failures()).singleElement().matches(one -> one.reason().contains("expired"));
 

@@ -146,6 +146,7 @@ class IncidentMessageTest {
   }
 
   private static Choice choice(Incident incident, PolicyDocument patch) {
-    return new Choice(patch, List.of(), 1, Command.approve(incident.id(), patch.hash(), 0));
+    return new Choice(
+        patch, List.of(), 1, List.of(), List.of(), Command.approve(incident.id(), patch.hash(), 0));
   }
 }
