@@ -24,6 +24,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    new Preloading().start();
     System.exit(
         run(
             new PrintWriter(System.out, true, UTF_8),
