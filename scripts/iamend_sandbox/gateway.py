@@ -53,7 +53,10 @@ class Gateway:
             if refusal := _refuse_identity(signature, caller, request, body):
                 return refusal
             request.environ["HTTP_AUTHORIZATION"] = signature.as_header()
-        response = self._forward(call, caller, request, body)
+        try:
+            response = self._forward(call, caller, request, body)
+        except NotImplementedError:
+            return _error(400, "NotImplemented", f"The emulator has no {call.operation}.")
         self.callers.learn(call, caller, response.get_data())
         if call.operation.startswith(("SendMessage", "PutEvents", "Publish")):
             for listener in self._listeners:
@@ -97,14 +100,14 @@ def _refuse_identity(
 ) -> Response | None:
     """An approval rests on this call, so it is checked as STS checks it."""
     if caller is None:
-        return _sts_error("InvalidClientTokenId") if signature.presigned else None
+        return _error(403, "InvalidClientTokenId", "No such key.") if signature.presigned else None
     if not signatures.is_valid(signature, caller.secret, request, body):
-        return _sts_error("SignatureDoesNotMatch")
+        return _error(403, "SignatureDoesNotMatch", "The signature is wrong.")
     return None
 
 
-def _sts_error(code: str) -> Response:
-    error = f"<Type>Sender</Type><Code>{code}</Code><Message>{code}</Message>"
+def _error(status: int, code: str, message: str) -> Response:
+    error = f"<Type>Sender</Type><Code>{code}</Code><Message>{message}</Message>"
     return Response(
-        f"<ErrorResponse><Error>{error}</Error></ErrorResponse>", 403, mimetype="text/xml"
+        f"<ErrorResponse><Error>{error}</Error></ErrorResponse>", status, mimetype="text/xml"
     )
