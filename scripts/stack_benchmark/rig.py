@@ -124,6 +124,10 @@ class Rig:
     def calls(self) -> list[MeteredCall]:
         return self._meter.calls
 
+    def emails(self, tally: Tally) -> int:
+        topic = self.stack.outputs["IncidentTopicArn"]
+        return sum(call.parameters.get("TopicArn") == topic for call in tally.calls)
+
     def create_role(self, name: str) -> Json:
         """With one inline policy, as kops makes them."""
         iam = self.account.client("iam")

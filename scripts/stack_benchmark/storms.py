@@ -23,10 +23,12 @@ REDELIVERY_LAG = 500
 FINDINGS_WITHOUT_PATCH = 20
 FINDINGS_PER_PATCHED_ACTION = 10
 
-# A finding's own item, its case, its history and its delivery record.
-ITEMS_PER_FINDING = 4
-# A record of the events seen for each minute that a storm touches, and the quota.
-ITEMS_PER_STORM = 7
+# A finding's own item, its case, its history, its delivery record and up to four index rows.
+ITEMS_PER_FINDING = 8
+# The events seen in each minute that a storm touches, the quota, and two items for each incident.
+ITEMS_PER_STORM = 11
+# One incident holds the findings that fit the quota, and another the overflow.
+INCIDENTS_PER_STORM = 2
 # GetRole, the two listings, and the role's one policy.
 CALLS_PER_IAM_READ = 4
 
@@ -158,8 +160,12 @@ def _flood(
             len(tally.items),
             ITEMS_PER_FINDING * (most_findings + 1) + 2 * ITEMS_PER_STORM,
         ),
-        "Slack messages": (len(posts) - real_posts, most_findings),
-        "SNS alerts, the real finding's too": (tally.calls_to("sns"), most_findings + 1),
+        "Slack messages": (len(posts) - real_posts, INCIDENTS_PER_STORM),
+        "Emails, the real finding's too": (rig.emails(tally), INCIDENTS_PER_STORM + 1),
+        "SNS messages for programs, likewise": (
+            tally.calls_to("sns") - rig.emails(tally),
+            most_findings + 1,
+        ),
         "IAM read calls": (iam_reads, CALLS_PER_IAM_READ * most_reads),
         "AWS calls per event": (len(tally.calls) / len(requests), MOST_CALLS_PER_EVENT),
     }
@@ -179,7 +185,7 @@ def _flood(
 
 def _shown(tally: Tally) -> int:
     """The count in the last thing that Slack was sent."""
-    field = re.search(r"\*Denials\*\D*(\d+)", json.dumps(tally.slack[-1:]))
+    field = re.search(r"(\d+) denials? ", json.dumps(tally.slack[-1:]))
     return int(field[1]) if field else 0
 
 

@@ -64,10 +64,7 @@ def run(rig: Rig, _sizes: Sizes, bounds: Bounds) -> None:
 
     posts = tally.slack_calls("chat.postMessage")
     threads = [post["thread_ts"] for post in posts if "thread_ts" in post]
-    emails = sum(
-        call.parameters.get("TopicArn") == rig.stack.outputs["IncidentTopicArn"]
-        for call in tally.calls
-    )
+    emails = rig.emails(tally)
     exact = {
         "Findings": (sum(len(tally.findings_of(r)) for r in roles.values()), 3 * DENIED_ACTIONS),
         "Top-level Slack messages": (len(posts) - len(threads), 3),

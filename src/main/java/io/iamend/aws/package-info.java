@@ -1,4 +1,4 @@
-/** Adapters from iamend's ports to AWS's services. */
+/** Adapter: the interfaces of the stack, on DynamoDB, SQS, IAM, SNS and EventBridge. */
 @NullMarked
 package io.iamend.aws;
 

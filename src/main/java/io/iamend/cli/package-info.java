@@ -1,4 +1,4 @@
-/** The command line: argument parsing and wiring, with no logic of its own. */
+/** CLI: the arguments of each command, and the wiring behind it. */
 @NullMarked
 package io.iamend.cli;
 
