@@ -16,9 +16,12 @@ public final class ErrorText {
           "/authorization-details/([A-Za-z0-9]{1,128}+) "
               + "|authorization id: ?([A-Za-z0-9]{1,128}+)(?!…|\\.\\.\\.)");
 
+  /** kube2iam gives a pod with no role the node's, in a session that begins with a hash. */
   private static final Pattern INSTANCE_SESSION =
       Pattern.compile(
-          "assumed-role/(?:[^/]{0,128}+/ ?[<\\[{]?(?:i-|(?i:ec2|instance)[-_ ]?(?:id|instance))|[^/\\s]{0,64}?NodeInstanceRole)");
+          "assumed-role/(?:[^/]{0,128}+/ ?[<\\[{]?(?:i-|(?i:ec2|instance)[-_ ]?(?:id|instance))"
+              + "|[^/\\s]{0,64}?(?:NodeInstanceRole"
+              + "|(?i:worker|node)[^/\\s]{0,64}+/[0-9a-f]{8}-))");
 
   /** It reads the names as written, since a report often has its account blanked out. */
   private static final Pattern ASSUMES_ITSELF =

@@ -3,7 +3,10 @@ package io.iamend.denial;
 import io.iamend.policy.Glob;
 import io.iamend.text.Coded;
 import io.iamend.text.Internal;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param callerNames lower-case parts of the names that people give its role or its sessions
  * @param firstCalls actions at which it fails first when it has no policy at all
  * @param laterCalls action patterns that it reaches only after other calls have succeeded
+ * @param taggedCalls actions that its guide advises to limit by a tag, though its policy does not
+ * @param callPhrases lower-case phrases of its errors that one action alone leads to, with that
+ *     action
  */
 @Internal
 public record Program(
@@ -26,7 +32,9 @@ public record Program(
     List<String> logMarks,
     List<String> callerNames,
     List<String> firstCalls,
-    List<String> laterCalls) {
+    List<String> laterCalls,
+    List<String> taggedCalls,
+    Map<String, String> callPhrases) {
 
   /** Whose credentials it normally uses. */
   @Internal
@@ -43,5 +51,15 @@ public record Program(
    */
   public boolean isLaterCall(@Nullable String action) {
     return action != null && laterCalls.stream().anyMatch(call -> Glob.coversAction(call, action));
+  }
+
+  /** The action of the last of its phrases in the text, which is the innermost failure. */
+  public @Nullable String callBehind(String text) {
+    String lower = text.toLowerCase(Locale.ROOT);
+    return callPhrases.keySet().stream()
+        .filter(lower::contains)
+        .max(Comparator.comparingInt(lower::lastIndexOf))
+        .map(callPhrases::get)
+        .orElse(null);
   }
 }

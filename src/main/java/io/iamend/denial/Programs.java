@@ -13,8 +13,10 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +87,10 @@ public final class Programs {
   private static Program read(JsonNode entry) {
     String profile = Json.text(entry, "profile");
     AddOn addOn = profile == null ? null : AddOn.find(profile).orElse(null);
+    Map<String, String> phrases = new HashMap<>();
+    for (var phrase : entry.path("callPhrases").properties()) {
+      phrases.put(phrase.getKey(), phrase.getValue().asText());
+    }
     return new Program(
         profile,
         addOn == null ? Json.text(entry, "kopsProfile") : addOn.kopsProfile(),
@@ -93,6 +99,8 @@ public final class Programs {
         Json.strings(entry.path("logMarks")),
         Json.strings(entry.path("callerNames")),
         Json.strings(entry.path("firstCalls")),
-        Json.strings(entry.path("laterCalls")));
+        Json.strings(entry.path("laterCalls")),
+        Json.strings(entry.path("taggedCalls")),
+        Map.copyOf(phrases));
   }
 }

@@ -19,8 +19,16 @@ public enum Symptom implements Coded {
       "only loopback hosts are allowed",
       "unsupported host '169.254.170.23'",
       "169.254.170.23 is not a valid container metadata service hostname",
+      "credentials) has an invalid host",
       "has an invalid host. host can only be one of",
       "has an invalid host. host should resolve to a loopback"),
+  /** The Java SDK lacks the module that exchanges a token for a role. */
+  NO_STS_MODULE("the 'sts' service module must be on the class path"),
+  /** The role's trust policy does not name the service that was to assume it. */
+  SERVICE_NOT_TRUSTED(
+      "were not found in the trust relationships of",
+      "trust policy of the role provided is invalid",
+      "does not exist or the trusted entity is not correct"),
   /** The role's trust policy refuses EKS. */
   POD_IDENTITY_REFUSED("does not have permissions to assume the associated role"),
   /** The pod cannot read its projected service-account token. */
@@ -42,7 +50,14 @@ public enum Symptom implements Coded {
   /**
    * The pod gets no credentials from the Pod Identity agent, for another reason than those above.
    */
-  POD_IDENTITY_AGENT("169.254.170.23", "credentials from container-role"),
+  POD_IDENTITY_AGENT(
+      "169.254.170.23",
+      "credentials from container-role",
+      "credentials from eks auth",
+      "fetching credentials: service account token",
+      "has no service account role association"),
+  /** cert-manager keeps its pod's own role from a namespaced Issuer. */
+  NO_AMBIENT_CREDENTIALS("enable ambient credentials"),
   /** The SDK found no role of the pod's own, and could not reach the instance's either. */
   NO_CREDENTIALS(
       "nocredentialproviders",
@@ -52,8 +67,15 @@ public enum Symptom implements Coded {
       "unable to load credentials from any",
       "unable to load aws credentials from any",
       "could not load credentials from any",
-      "no valid credential sources"),
+      "no valid credential sources",
+      "nocredentialserror",
+      "missing credentials in config",
+      "missingcredentialserror",
+      "sign request without credentials",
+      "unable to get iam security credentials",
+      "role must be associated with service account"),
   NO_SPOT_ROLE("servicelinkedrolecreationnotpermitted", "service-linked role for ec2 spot"),
+  NO_NODE_GROUP_ROLE("create service linked role: awsserviceroleforamazoneksnodegroup"),
   /** The call would make an S3 object or bucket public. */
   PUBLIC_ACCESS("acl=\"public-read", "blockpublicacls", "blockpublicpolicy", "because public "),
   /** Another service was refused when it used a KMS key for the caller. */

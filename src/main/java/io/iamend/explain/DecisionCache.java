@@ -16,23 +16,33 @@ final class DecisionCache {
 
   private final Function<Denial, Decision> decide;
   private final Map<Denial, Known> recent = new LinkedHashMap<>(16, 0.75f, true);
+  private boolean started;
 
   DecisionCache(Function<Denial, Decision> decide) {
     this.decide = decide;
   }
 
   Known of(Denial denial) {
+    // Hashing a record for the first time takes 20 ms, which one pasted error need not wait for.
+    if (!started) {
+      started = true;
+      return decided(denial);
+    }
     Denial question = withoutParticulars(denial);
     Known known = recent.get(question);
     if (known == null) {
-      Decision decision = decide.apply(denial);
-      known = new Known(decision, decision.id());
+      known = decided(denial);
       recent.put(question, known);
       if (recent.size() > REMEMBERED) {
         recent.remove(recent.keySet().iterator().next());
       }
     }
     return known;
+  }
+
+  private Known decided(Denial denial) {
+    Decision decision = decide.apply(denial);
+    return new Known(decision, decision.id());
   }
 
   /**

@@ -48,6 +48,14 @@ final class CredentialCauses {
     if (details.shows(Symptom.POD_IDENTITY_REFUSED)) {
       return Optional.of(podIdentityRefused(details));
     }
+    if (details.shows(Symptom.SERVICE_NOT_TRUSTED)) {
+      return Optional.of(
+          setup(
+              "The role's trust policy does not name the service that must assume it.",
+              "A node's role must trust ec2.amazonaws.com, a cluster's eks.amazonaws.com, and a Pod"
+                  + " Identity role pods.eks.amazonaws.com.",
+              showTrust(null) + "."));
+    }
     if (request != null && denial.principalToRead() != null) {
       return Optional.of(refusedRequest(request, role == null ? null : role.trust()));
     }
@@ -131,6 +139,16 @@ final class CredentialCauses {
               "The program's AWS SDK is too old for EKS Pod Identity: it refuses the agent's address.",
               "Upgrade the program to a release from December 2023 or later, or give it IRSA.",
               "`kubectl get pod POD -n NAMESPACE -o jsonpath='{..image}'` shows its release.");
+      case NO_STS_MODULE ->
+          setup(
+              "The program's AWS SDK for Java cannot use IRSA, because its STS module is absent.",
+              "Add the `sts` module to the program, in the same version as the rest of the SDK.",
+              null);
+      case NO_AMBIENT_CREDENTIALS ->
+          setup(
+              "cert-manager does not let a namespaced Issuer use the role of its own pod.",
+              "Use a ClusterIssuer, or give the Issuer a service account of its own under `auth`.",
+              null);
       case TOKEN_UNREADABLE ->
           setup(
               "The pod cannot read its service-account token, so it never asked AWS for its role.",

@@ -51,7 +51,8 @@ record DeniedCall(Denial denial, Decision decision, Evidence evidence) {
 
   /** Whether the text has nothing at all of the caller. */
   boolean namesNoCaller() {
-    return denial.caller().equals(new Caller.Unnamed(null))
+    return denial.caller() instanceof Caller.Unnamed unnamed
+        && unnamed.name() == null
         && !String.valueOf(denial.occurrence().message()).contains("arn:");
   }
 

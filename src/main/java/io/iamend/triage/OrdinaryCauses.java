@@ -129,6 +129,9 @@ record OrdinaryCauses(DeniedCall call) {
     if (path.find()) {
       return path.group(1);
     }
+    if (call.shows(Symptom.NO_NODE_GROUP_ROLE)) {
+      return "eks-nodegroup.amazonaws.com";
+    }
     return call.shows(Symptom.NO_SPOT_ROLE) ? SPOT : null;
   }
 

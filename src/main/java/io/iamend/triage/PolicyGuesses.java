@@ -40,16 +40,12 @@ record PolicyGuesses(DeniedCall call, Catalog catalog) {
   Optional<TagGuess> failedTagCondition() {
     String action = call.action();
     Profile profile = find(call.decision().profile()).orElse(null);
-    if (action == null || profile == null || MAKES_A_RESOURCE.matcher(action).matches()) {
+    if (action == null || profile == null || !isOnExistingResource(action)) {
       return Optional.empty();
     }
     List<Permission> forms = current(profile, action);
-    // People add the condition that the same program has under kops, as its guide advises.
-    Stream<Permission> underKops =
-        call.program().flatMap(program -> find(program.kopsProfile())).stream()
-            .flatMap(other -> current(other, action).stream());
     Condition own = forms.stream().flatMap(PolicyGuesses::tagTests).findFirst().orElse(null);
-    if (own == null && underKops.flatMap(PolicyGuesses::tagTests).findAny().isEmpty()) {
+    if (own == null && call.program().filter(one -> one.taggedCalls().contains(action)).isEmpty()) {
       return Optional.empty();
     }
     boolean onlyTagged =
@@ -57,6 +53,13 @@ record PolicyGuesses(DeniedCall call, Catalog catalog) {
     boolean hasPolicy = call.program().filter(one -> one.isLaterCall(action)).isPresent();
     boolean likeliest = (onlyTagged || hasPolicy) && isLongStanding(profile, action);
     return Optional.of(new TagGuess(tagCause(action, own, onlyTagged), likeliest));
+  }
+
+  /** EC2 names a resource that it is about to create with a star in place of the id. */
+  private boolean isOnExistingResource(String action) {
+    String resource = call.denial().resource();
+    boolean retags = call.is("ec2:CreateTags") && resource != null && !resource.endsWith("*");
+    return retags || !MAKES_A_RESOURCE.matcher(action).matches();
   }
 
   private PossibleCause tagCause(String action, @Nullable Condition test, boolean onlyTagged) {
@@ -93,9 +96,13 @@ record PolicyGuesses(DeniedCall call, Catalog catalog) {
             .anyMatch(since -> !releases.get((releases.size() - 1) / 2).isBefore(since));
   }
 
+  /** Today's forms, less those for tagging a resource as it is created. */
   private static List<Permission> current(Profile profile, String action) {
     return profile.forms(action).stream()
         .filter(form -> form.provenance().droppedIn() == null)
+        .filter(
+            form ->
+                form.conditions().stream().noneMatch(test -> test.key().endsWith(":CreateAction")))
         .toList();
   }
 

@@ -17,10 +17,14 @@ import io.iamend.config.Configuration;
 import io.iamend.config.PrincipalEntry;
 import io.iamend.denial.Caller;
 import io.iamend.denial.Denial;
+import io.iamend.denial.Programs;
+import io.iamend.policy.IamRecord;
 import io.iamend.policy.PrincipalArn;
 import io.iamend.policy.PrincipalPolicies;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,11 +43,40 @@ record RecognisedPrincipal(
     @Nullable PrincipalEntry entry,
     List<String> featuresOn,
     List<String> disagreements) {
+  private static final String EKS_NODE = "eks/node";
+
+  /** kops names the role of a team's own service account NAME.NAMESPACE.sa.CLUSTER. */
+  private static final Pattern WORKLOAD_NAME = Pattern.compile("[^.]+\\.[^.]+\\.sa\\..+");
 
   static Optional<RecognisedPrincipal> of(Denial denial, Evidence evidence, Configuration config) {
     PrincipalArn arn = arnOf(denial, evidence);
     String name = denial.caller() instanceof Caller.Unnamed unnamed ? unnamed.name() : null;
-    return of(arn, arn == null ? name : arn.name(), denial.hints().profile(), evidence, config);
+    String hinted = denial.hints().profile();
+    Optional<RecognisedPrincipal> found =
+        of(arn, arn == null ? name : arn.name(), hinted, evidence, config);
+    return found.filter(one -> one.carriesAnAddOn(denial, evidence)).isPresent()
+        ? of(arn, null, hinted, evidence, config)
+        : found;
+  }
+
+  /**
+   * eksctl puts add-ons' policies on the node's role, so a log in which an add-on got past its
+   * first calls says more than that role's name. A record never does, since a pod chooses its user
+   * agent.
+   */
+  private boolean carriesAnAddOn(Denial denial, Evidence evidence) {
+    String action = denial.action();
+    return action != null
+        && profile.name().equals(EKS_NODE)
+        && basis == Basis.NAME
+        && entry == null
+        && evidence.iam() == null
+        && denial.occurrence().eventId() == null
+        && !(denial.caller() instanceof Caller.Iam iam && iam.pathKnown())
+        && profile.forms(action).isEmpty()
+        && Programs.ofProfile(denial.hints().profile())
+            .filter(program -> program.isLaterCall(action))
+            .isPresent();
   }
 
   /** Goes by the configuration, then IAM's record and the name, then {@code --as}, then a hint. */
@@ -82,6 +115,17 @@ record RecognisedPrincipal(
               known, profile.permissions(), policies.withoutIamendGrants().statements());
     }
     String cluster = known.get(Variable.CLUSTER).orElse(null);
+    List<String> disagreements =
+        new ArrayList<>(
+            identification
+                .map(one -> one.disagreements(profile.name(), cluster))
+                .orElse(List.of()));
+    if (found.isEmpty()
+        && entry != null
+        && entry.match().contains("*")
+        && isAWorkload(String.valueOf(name), evidence.iam(), profile)) {
+      disagreements.add("It seems to be a workload's own role, not " + profile.name() + ".");
+    }
     return Optional.of(
         new RecognisedPrincipal(
             arn,
@@ -90,9 +134,15 @@ record RecognisedPrincipal(
             known,
             entry,
             declaredFeatures(entry).on(profile, entry == null ? null : entry.release()),
-            identification
-                .map(one -> one.disagreements(profile.name(), cluster))
-                .orElse(List.of())));
+            List.copyOf(disagreements)));
+  }
+
+  /** Whether a role that no tool claims shows itself to be a pod's, against the given profile. */
+  private static boolean isAWorkload(String name, @Nullable IamRecord record, Profile profile) {
+    return (profile.tool() == Tool.KOPS && WORKLOAD_NAME.matcher(name).matches())
+        || (record != null
+            && !record.serviceAccounts().isEmpty()
+            && DeniedCall.isInstanceProfile(profile.name()));
   }
 
   /** IAM's own spelling where it was read, since a session's ARN drops the role's path. */

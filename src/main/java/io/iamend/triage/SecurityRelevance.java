@@ -55,7 +55,9 @@ public final class SecurityRelevance {
   private static boolean isAddOnsFirstCall(DeniedCall call) {
     return call.program()
         .filter(program -> program.runsOn() == Program.RunsOn.POD)
-        .filter(program -> isRead(call) || program.firstCalls().isEmpty())
+        .filter(
+            program ->
+                isRead(call) || program.firstCalls().stream().noneMatch(READ.asMatchPredicate()))
         .filter(
             program ->
                 call.decision().advice().holders().contains(call.denial().details().program()))

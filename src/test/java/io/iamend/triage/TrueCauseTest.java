@@ -55,7 +55,21 @@ class TrueCauseTest {
         "Failed deploy model: User: @a/1 DENIED elasticloadbalancing:DeleteLoadBalancer | failed-condition | elbv2.k8s.aws/cluster",
         "User: @my-autoscaler/1 DENIED autoscaling:SetDesiredCapacity | failed-condition | tag",
         "User: @a/1 DENIED sqs:SendMessage on resource: arn:aws:sqs:us-east-1:444455556666:q | resource-policy | another account's",
-        "Controller isn't authorized to call ec2:CreateFleet | guardrail | SCP"
+        "Controller isn't authorized to call ec2:CreateFleet | guardrail | SCP",
+        "169.254.170.23 is not a valid container metadata service hostname | identity-setup | too old",
+        "To use web identity tokens, the 'sts' service module must be on the class path. | identity-setup | STS module",
+        "empty credentials; perhaps you meant to enable ambient credentials? | identity-setup | namespaced Issuer",
+        "unable to fetch credentials from EKS Auth: timed out | identity-setup | Pod Identity agent",
+        "CredentialsError: Missing credentials in config | identity-setup | no credentials at all",
+        "InvalidParameterException: Trust policy of the role provided is invalid | identity-setup | name the service",
+        "cannot autodiscover ASGs: User: @workers/0a1b2c3d-workers DENIED autoscaling:DescribeTags | wrong-identity | instance's role",
+        "could not create volume in EC2: UnauthorizedOperation: no | wrong-identity | its own role",
+        "nodeclaim: User: @a/1 DENIED ec2:CreateTags on resource: arn:aws:ec2:us-east-1:111122223333:instance/i-1 | failed-condition | tag",
+        "nodeclaim: User: @a/1 DENIED ec2:CreateTags on resource: arn:aws:ec2:us-east-1:111122223333:instance/* | missing-permission | ec2:CreateTags",
+        "Failed deploy model: User: @a/1 DENIED elasticloadbalancing:ModifyRule | outdated-policy | ModifyRule",
+        "it says no resource-based policy allows the kms:Decrypt action | resource-policy | own policy",
+        "it says no service control policy allows the ec2:RunInstances action | guardrail | service control policy",
+        "Failed to create service linked role: AWSServiceRoleForAmazonEKSNodegroup due to missing permissions for 'iam:CreateServiceLinkedRole' | account-setup | eks-nodegroup"
       })
   void aPastedLineGivesItsLikeliestCause(String line, String diagnosis, String words)
       throws IOException {
@@ -64,6 +78,44 @@ class TrueCauseTest {
     assertThat(decision.diagnoses().get(0).code()).isEqualTo(diagnosis);
     assertThat(decision.advice().why()).contains(words);
     assertThat(SecurityRelevance.isUnexplained(decision)).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "Failed to generate AWS EC2 Instance Types: UnauthorizedOperation: no | addon/cluster-autoscaler | ec2:DescribeInstanceTypes",
+        "backend-sg-provider: Failed to auto-create backend SG: UnauthorizedOperation: no | addon/aws-load-balancer-controller | ec2:CreateSecurityGroup",
+        "pod/karpenter: operation error IAM: ListInstanceProfiles ... StatusCode: 403 | addon/karpenter | iam:ListInstanceProfiles",
+        "User: @my-autoscaler/1 DENIED`eks:DescribeNodegroup` | addon/cluster-autoscaler | eks:DescribeNodegroup",
+        "pulling 111122223333.dkr.ecr.eu-west-1.amazonaws.com/shop:1 gave 403 Forbidden | | ecr:BatchGetImage",
+        "ValidationError: You are not authorized to use launch template: lt-1 | | ec2:RunInstances"
+      })
+  void aProgramsOwnWordsNameItsCall(String line, String profile, String action) throws IOException {
+    Decision decision = explain(line);
+
+    assertThat(decision.profile()).isEqualTo(profile);
+    assertThat(decision.action()).isEqualTo(action);
+  }
+
+  @Test
+  void aProgramsHeadlineIsNotASecondDenial() throws IOException {
+    Decision decision =
+        explain(
+            "Not authorized to perform: ec2:DescribeVpcs, since User: @a/1 DENIED ec2:DescribeVpcs");
+
+    assertThat(decision.principal()).isEqualTo(ROLES + "a");
+  }
+
+  @Test
+  void noUserAgentGivesAnEksNodeAnAddOnsPatch() {
+    ObjectNode record =
+        record(
+                "eksctl-shop-nodegroup-a-NodeInstanceRole-AAAA/i-0123456789abcdef0",
+                "iam:CreateInstanceProfile")
+            .put("userAgent", "karpenter.sh-1.5.0");
+
+    assertThat(SecurityRelevance.isUnexplained(decide(record))).isTrue();
   }
 
   @Test

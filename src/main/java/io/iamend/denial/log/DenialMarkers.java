@@ -2,6 +2,7 @@ package io.iamend.denial.log;
 
 import io.iamend.denial.ErrorCodes;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -50,23 +51,36 @@ final class DenialMarkers {
           "169.254.170.23",
           "openidconnect",
           "to kms",
+          "master key",
           "retrieve location",
+          "have access",
+          "iam creds",
+          "iam role",
+          "role association",
+          "trust",
+          "policy allows",
+          "boundary allows",
           "sharedconfig",
           "ec2role",
           "verification key",
           "idprejected",
           "403");
 
+  private static final int LONGEST_SENTENCE = 4_096;
+
   private static final String ACTION = "[a-z][a-z0-9-]{1,31}:[A-Z][a-z][A-Za-z0-9]{1,126}+";
 
   private static final Pattern MARKER =
       Pattern.compile(
           "(?<![\\w/-])(?:"
-              + "(?<sentence>(?i:(?:is )?not authorized to perform(?: action)?:? ?[\"']?)"
+              + "(?<sentence>(?i:(?:is )?not authorized to perform(?: action)?:? ?(?:[\"'`]|\\*\\*)?)"
               + "(?=[A-Za-z][\\w-]{1,31}:[A-Za-z]))"
               + "|(?i:not authorized|isn't authorized|(?:not have|missing|lacks?|no|insufficient) (?:\\w{1,12} ){0,2}"
               + "permissions?):?(?: (?:to|for|call|perform|invoke|use|the|action):?){0,4} [\"'\\[]?"
               + "(?<lacked>"
+              + ACTION
+              + ")"
+              + "|no (?:[\\w-]{3,16} ){1,3}(?:policy|boundary) allows the (?<unallowed>"
               + ACTION
               + ")"
               + "|(?i:failed|unable) to call (?<called>"
@@ -76,23 +90,11 @@ final class DenialMarkers {
               + "|is not authorized to (?:access this resource|perform)"
               + "|Access Denied(?=\\. Please ensure you have the right AWS)"
               + "|(?:do not have|not have) permission to create the service-linked role)"
-              + "|(?<own>Access to KMS is not allowed|Unauthorized to perform operation(?= [A-Z])"
-              + "|Could not retrieve location for AWS bucket"
-              + "|EKS does not have permissions to assume the associated role)"
-              + "|(?<mount>access denied by server while mounting)"
-              + "|(?<none>only loopback hosts are allowed|Error when retrieving credentials from"
-              + "|Unsupported host '169\\.254\\.170\\.23'|No OpenIDConnect provider found"
-              + "|(?:Unable to|Could not) load (?:AWS )?credentials from any"
-              + "|SharedConfig(?:AssumeRole|ProfileNotExists)Error|EC2RoleRequestError|CredentialsEndpointError"
-              + "|Get \"?http://169\\.254\\.170\\.23/|Couldn't retrieve verification key"
-              + "|(?i:permission denied)(?:, open|:) '?/var/run/secrets/(?:pods\\.)?eks\\.amazonaws"
-              + "|/var/run/secrets/(?:pods\\.)?eks\\.amazonaws\\.com/\\S{1,64}: permission denied"
-              + "|NoCredentialProviders|WebIdentityErr|Unable to locate credentials"
-              + "|failed to refresh cached credentials|no EC2 IMDS role found"
-              + "|The security token included in the request is (?:invalid|expired)"
-              + "|AWS was not able to validate the provided access credentials)"
-              + "|(?<forbidden>Forbidden: Forbidden|api error Forbidden|\\(403\\)(?= ?(?:occurred )?when calling the))"
-              + "|(?<bucket>Access Denied for bucket)"
+              + "|(?<own>Unauthorized to perform operation(?= [A-Z]))"
+              + "|(?<token>(?i:permission denied)(?:, open|:) '?/var/run/secrets/(?:pods\\.)?eks\\.amazonaws"
+              + "|/var/run/secrets/(?:pods\\.)?eks\\.amazonaws\\.com/\\S{1,64}: (?:permission denied|no such file))"
+              + "|(?<forbidden>Forbidden: Forbidden|api error Forbidden|\\(403\\)(?= ?(?:occurred )?when calling the)"
+              + "|(?<=(?:\\.\\.\\.|…) )StatusCode: 403(?!,))"
               + "|(?<plain>Access Denied)"
               + "|(?<code>(?:Client\\.|AuthFailure\\.)?[A-Z][a-zA-Z]{9,60}+)(?![/-]))");
 
@@ -142,11 +144,30 @@ final class DenialMarkers {
     boolean elsewhere = FROM_ELSEWHERE.matcher(text).find();
     boolean aws = !elsewhere && FROM_AWS.matcher(text).find();
     boolean s3 = !elsewhere && FROM_S3.matcher(text).find();
-    List<Marker> markers = new ArrayList<>();
+    List<Marker> found = phrasesIn(text);
     for (Matcher match = MARKER.matcher(text); match.find(); ) {
       Kind kind = kindOf(match, text, aws, s3, elsewhere);
       if (kind != null) {
-        markers.add(new Marker(kind, match.start(), match.end(), match.group(), actionOf(match)));
+        found.add(new Marker(kind, match.start(), match.end(), match.group(), actionOf(match)));
+      }
+    }
+    found.sort(Comparator.comparingInt(Marker::start));
+    List<Marker> markers = new ArrayList<>();
+    for (Marker marker : found) {
+      if (markers.isEmpty() || markers.get(markers.size() - 1).end() <= marker.start()) {
+        markers.add(marker);
+      }
+    }
+    return markers;
+  }
+
+  private static List<Marker> phrasesIn(String text) {
+    List<Marker> markers = new ArrayList<>();
+    for (StockPhrase phrase : StockPhrase.ALL) {
+      String words = phrase.words();
+      int at = text.contains(phrase.beside()) ? text.indexOf(words) : -1;
+      for (; at >= 0; at = text.indexOf(words, at + words.length())) {
+        markers.add(new Marker(phrase.kind(), at, at + words.length(), words, null));
       }
     }
     return markers;
@@ -157,20 +178,20 @@ final class DenialMarkers {
     if (match.group("sentence") != null) {
       return Kind.SENTENCE;
     }
+    if (match.group("unallowed") != null) {
+      // After the start of AWS's sentence, this clause is only its end.
+      int from = Math.max(0, match.start() - LONGEST_SENTENCE);
+      boolean whole = text.substring(from, match.start()).contains("ot authorized");
+      return whole ? null : Kind.NAMED;
+    }
     if (actionOf(match) != null) {
       return Kind.NAMED;
     }
-    if (match.group("none") != null) {
+    if (match.group("token") != null) {
       return Kind.NO_CREDENTIALS;
     }
     if (match.group("own") != null) {
       return Kind.REFUSAL;
-    }
-    if (match.group("mount") != null) {
-      return text.contains("efs") ? Kind.REFUSAL : null;
-    }
-    if (match.group("bucket") != null) {
-      return Kind.SERVICE_REFUSED;
     }
     if (match.group("plain") != null) {
       return s3 ? Kind.REFUSAL : null;
@@ -195,6 +216,11 @@ final class DenialMarkers {
         || text.endsWith("service-linked role")) {
       return "iam:CreateServiceLinkedRole";
     }
-    return match.group("lacked") == null ? match.group("called") : match.group("lacked");
+    for (String group : List.of("lacked", "called", "unallowed")) {
+      if (match.group(group) != null) {
+        return match.group(group);
+      }
+    }
+    return null;
   }
 }

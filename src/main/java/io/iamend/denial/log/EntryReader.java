@@ -1,5 +1,6 @@
 package io.iamend.denial.log;
 
+import io.iamend.denial.Caller;
 import io.iamend.denial.Denial;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -58,10 +59,21 @@ final class EntryReader {
   }
 
   private static List<Denial> distinct(List<Mention> mentions) {
+    // One mention needs no comparing, which spares a pasted error the cost of hashing records.
+    if (mentions.size() == 1) {
+      return List.of(mentions.get(0).denial());
+    }
     List<Denial> denials = new ArrayList<>();
     Set<String> requests = new HashSet<>();
     Set<String> actions = new HashSet<>();
     Set<List<?>> calls = new HashSet<>();
+    // A program often names the action itself, and then quotes AWS's sentence with the caller.
+    Set<@Nullable String> withCaller = new HashSet<>();
+    for (Mention mention : mentions) {
+      if (mention.denial().caller() instanceof Caller.Iam) {
+        withCaller.add(mention.denial().action());
+      }
+    }
     for (Detail detail : Detail.values()) {
       for (Mention mention : mentions) {
         if (mention.detail() != detail) {
@@ -71,7 +83,11 @@ final class EntryReader {
         boolean newRequest = mention.requestId() != null && requests.add(mention.requestId());
         boolean told =
             switch (detail) {
-              case STATED -> denial.resource() == null && actions.contains(callerAndAction(denial));
+              case STATED ->
+                  denial.resource() == null
+                      && (actions.contains(callerAndAction(denial))
+                          || (denial.caller() instanceof Caller.Unnamed
+                              && withCaller.contains(denial.action())));
               case INFERRED -> mention.requestId() != null && !newRequest;
               case NONE -> !denials.isEmpty() && !(newRequest && requests.size() > 1);
             };

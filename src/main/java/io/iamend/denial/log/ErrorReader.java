@@ -39,7 +39,7 @@ final class ErrorReader {
 
   /** An ARN or an action that someone set in Markdown's bold or code. */
   private static final Pattern MARKED_NAME =
-      Pattern.compile("(?<= )(\\*\\*|`)([a-z][a-z0-9-]{0,63}:\\S+?)\\1(?=[.,]?(?: |$))");
+      Pattern.compile("(?<=[ :])(\\*\\*|`)([a-z][a-z0-9-]{0,63}:\\S+?)\\1(?=[.,]?(?: |$))");
 
   private final KnownActions known;
 
@@ -58,7 +58,7 @@ final class ErrorReader {
     if (completions.size() == 1) {
       implied = new ImpliedCall(completions.get(0), null, "the action's name is cut short");
     } else if (action == null || !completions.isEmpty()) {
-      implied = ImpliedCall.of(error, known, facts.region());
+      implied = ImpliedCalls.of(error, known, facts);
     }
     if (action == null || !completions.isEmpty()) {
       action = implied.action();
@@ -83,7 +83,9 @@ final class ErrorReader {
         stated.caller(),
         action,
         resource,
-        podIdentity ? Cause.TRUST_POLICY : cause(kind, stated.cause(), action),
+        podIdentity || details.shows(Symptom.SERVICE_NOT_TRUSTED)
+            ? Cause.TRUST_POLICY
+            : cause(kind, stated.cause(), action),
         context(error, action, facts),
         stated.blockingPolicy(),
         encoded,
@@ -96,7 +98,7 @@ final class ErrorReader {
     String region = facts.region();
     String service =
         Launches.PASS_ROLE.equals(action)
-            ? Launches.passedTo(ImpliedCall.of(error, known, region).action(), region)
+            ? Launches.passedTo(ImpliedCalls.of(error, known, facts).action(), region)
             : null;
     return service == null
         ? RequestContext.UNKNOWN
@@ -123,8 +125,13 @@ final class ErrorReader {
   /** The error in AWS's own form, without the text before it, which may end another error. */
   private static String sentence(AwsError error) {
     String after = error.after();
-    String text =
-        after.startsWith("is not") ? "User: " + writtenCaller(error) + " " + after : after;
+    String text = after;
+    if (after.startsWith("is not")) {
+      text = "User: " + writtenCaller(error) + " " + after;
+    } else if (after.startsWith("no ")) {
+      // A report often quotes only the sentence's last clause.
+      text = "because " + after;
+    }
     return MARKED_NAME.matcher(text).replaceAll("$2");
   }
 

@@ -52,16 +52,22 @@ final class Unwrapper {
           "Access Denied",
           "UnauthorizedOperation");
 
-  private static final Pattern PHRASE =
-      Pattern.compile(
-          "([\\r\\n]?)(?=[UYinNobwtrspVEhaA])(?:"
-              + PHRASES.stream().map(Unwrapper::breakable).collect(joining("|"))
-              + ")");
+  /**
+   * These patterns are compiled at their first use, since they are large and most errors are one
+   * line.
+   */
+  private static final class Wrapped {
+    static final Pattern PHRASE =
+        Pattern.compile(
+            "([\\r\\n]?)(?=[UYinNobwtrspVEhaA])(?:"
+                + PHRASES.stream().map(Unwrapper::breakable).collect(joining("|"))
+                + ")");
 
-  private static final Pattern NAME =
-      Pattern.compile(
-          "(to perform[\\r\\n]?:?|on resource[\\r\\n]?:|failure message:)\\s*+"
-              + "(\"?[\\r\\n]?[^\\s\";]++(?:[\\r\\n][^\\s\";]++){0,400}+)");
+    static final Pattern NAME =
+        Pattern.compile(
+            "(to perform[\\r\\n]?:?|on resource[\\r\\n]?:|failure message:)\\s*+"
+                + "(\"?[\\r\\n]?[^\\s\";]++(?:[\\r\\n][^\\s\";]++){0,400}+)");
+  }
 
   /** What AWS and its SDKs put after an action or a resource. */
   private static final Pattern AFTER_NAME =
@@ -78,8 +84,8 @@ final class Unwrapper {
   String unwrap(List<LogLine> entry) {
     String text = Escapes.resolve(join(entry));
     if (entry.size() > 1) {
-      String phrased = PHRASE.matcher(text).replaceAll(Unwrapper::wholePhrase);
-      text = NAME.matcher(phrased).replaceAll(name -> wholeName(name, phrased));
+      String phrased = Wrapped.PHRASE.matcher(text).replaceAll(Unwrapper::wholePhrase);
+      text = Wrapped.NAME.matcher(phrased).replaceAll(name -> wholeName(name, phrased));
     }
     return SPACES.matcher(text.replace(String.valueOf(FULL), "")).replaceAll(" ").strip();
   }
