@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,12 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class Programs {
+  /** A Deployment's pod has two suffixes, which Kubernetes writes without vowels. */
+  private static final Pattern POD =
+      Pattern.compile(
+          "(?<![\\w-])([a-z0-9-]{1,63})-[b-df-hj-np-tv-z2-9]{8,10}-[b-df-hj-np-tv-z2-9]{5}\\b");
+
+  private static final int POD_NAME_WITHIN = 120;
   private static final List<Program> ALL = load();
 
   private Programs() {}
@@ -51,7 +59,14 @@ public final class Programs {
     String text = entry.toLowerCase(Locale.ROOT);
     return ALL.stream()
         .filter(one -> one.logMarks().stream().anyMatch(mark -> has(text, mark)))
-        .findFirst();
+        .findFirst()
+        .or(() -> ofPod(text));
+  }
+
+  /** Tools that follow several pods put the pod's name before each line. */
+  private static Optional<Program> ofPod(String text) {
+    Matcher pod = POD.matcher(text).region(0, Math.min(text.length(), POD_NAME_WITHIN));
+    return pod.find() ? ofCaller(pod.group(1)) : Optional.empty();
   }
 
   /** The program that a role or its session is named for. */

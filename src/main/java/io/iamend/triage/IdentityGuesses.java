@@ -128,7 +128,7 @@ record IdentityGuesses(DeniedCall call) {
     return action == null
         ? message.contains("UnauthorizedOperation")
             && !message.contains("Encoded authorization")
-            && first.stream().anyMatch(name -> name.startsWith("ec2:"))
+            && first.stream().anyMatch(name -> name.startsWith("ec2:Describe"))
         : first.contains(action);
   }
 

@@ -60,6 +60,8 @@ class TrueCauseTest {
         "To use web identity tokens, the 'sts' service module must be on the class path. | identity-setup | STS module",
         "empty credentials; perhaps you meant to enable ambient credentials? | identity-setup | namespaced Issuer",
         "unable to fetch credentials from EKS Auth: timed out | identity-setup | Pod Identity agent",
+        "the certificate doesn't match configured thumbprint | identity-setup | thumbprint",
+        "Error attaching EBS volume: UnauthorizedOperation: no | failed-condition | tag",
         "CredentialsError: Missing credentials in config | identity-setup | no credentials at all",
         "InvalidParameterException: Trust policy of the role provided is invalid | identity-setup | name the service",
         "cannot autodiscover ASGs: User: @workers/0a1b2c3d-workers DENIED autoscaling:DescribeTags | wrong-identity | instance's role",
@@ -89,6 +91,9 @@ class TrueCauseTest {
         "pod/karpenter: operation error IAM: ListInstanceProfiles ... StatusCode: 403 | addon/karpenter | iam:ListInstanceProfiles",
         "User: @my-autoscaler/1 DENIED`eks:DescribeNodegroup` | addon/cluster-autoscaler | eks:DescribeNodegroup",
         "pulling 111122223333.dkr.ecr.eu-west-1.amazonaws.com/shop:1 gave 403 Forbidden | | ecr:BatchGetImage",
+        "prod-external-dns-5d9c7b6f4d-x2k8q dns User: @a/1 DENIED route53:ListHostedZones | addon/external-dns | route53:ListHostedZones",
+        "failed to call ec2:DescribeSubnets due to missing permissions | addon/amazon-vpc-cni-k8s | ec2:DescribeSubnets",
+        "failed to describe bastion host: UnauthorizedOperation: no | capa/controllers | ec2:DescribeInstances",
         "ValidationError: You are not authorized to use launch template: lt-1 | | ec2:RunInstances"
       })
   void aProgramsOwnWordsNameItsCall(String line, String profile, String action) throws IOException {
@@ -96,6 +101,21 @@ class TrueCauseTest {
 
     assertThat(decision.profile()).isEqualTo(profile);
     assertThat(decision.action()).isEqualTo(action);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "IAMRole/masters.shop.example.com, iam:CreateRole, role/nodes.shop.example.com",
+    "EventBridgeRule/shop.example.com-ASGLifecycle, events:PutRule, rule/shop.example.com-ASGLifecycle"
+  })
+  void aKopsTaskNamesItsCluster(String task, String action, String patched) throws IOException {
+    Decision decision =
+        explain(
+            "error running task \"%s\" at events.eu-west-1.amazonaws.com: User: @admin/me DENIED %s"
+                .formatted(task, action));
+
+    assertThat(decision.verdict()).isEqualTo(Verdict.SUGGEST);
+    assertThat(decision.patch().document().toString()).contains(patched);
   }
 
   @Test

@@ -45,7 +45,7 @@ final class DenialMarkers {
           "unrecognizedclient",
           "accesskeyid",
           "requestexpired",
-          "webidentityerr",
+          "webidentity",
           "imds",
           "loopback",
           "169.254.170.23",
@@ -64,6 +64,9 @@ final class DenialMarkers {
           "ec2role",
           "verification key",
           "idprejected",
+          "idpcommunication",
+          "thumbprint",
+          "retrieve jwt",
           "403");
 
   private static final int LONGEST_SENTENCE = 4_096;

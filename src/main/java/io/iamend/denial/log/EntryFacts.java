@@ -1,5 +1,6 @@
 package io.iamend.denial.log;
 
+import io.iamend.catalog.Profile;
 import io.iamend.denial.Program;
 import io.iamend.denial.ProgramHint;
 import io.iamend.denial.Programs;
@@ -44,10 +45,15 @@ record EntryFacts(
     String whole = prefix + text;
     S3Address address = S3Address.lastIn(text);
     Matcher region = REGION.matcher(whole);
+    Program program = Programs.ofLog(whole).orElse(null);
+    String cluster = address == null ? null : address.cluster();
+    if (cluster == null && program != null && Profile.KOPS_OPERATOR.equals(program.profile())) {
+      cluster = KopsTasks.clusterIn(text);
+    }
     return new EntryFacts(
-        Programs.ofLog(whole).orElse(null),
+        program,
         ProgramHint.showsKops(whole),
-        address == null ? null : address.cluster(),
+        cluster,
         timeIn(whole.substring(0, Math.min(HEADER_LENGTH, whole.length()))),
         region.find() ? region.group(region.group(1) == null ? 2 : 1) : null,
         isUnfinished(text));
