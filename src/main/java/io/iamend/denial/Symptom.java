@@ -37,6 +37,7 @@ public enum Symptom implements Coded {
       "failed to retrieve jwt",
       "failed fetching webidentity token",
       "serviceaccount/token: permission denied",
+      "serviceaccount/token': permission denied",
       "serviceaccount/token: no such file",
       "permission denied: '/var/run/secrets/",
       "permission denied, open '/var/run/secrets/",

@@ -62,6 +62,7 @@ class TrueCauseTest {
         "unable to fetch credentials from EKS Auth: timed out | identity-setup | Pod Identity agent",
         "the certificate doesn't match configured thumbprint | identity-setup | thumbprint",
         "Error attaching EBS volume: UnauthorizedOperation: no | failed-condition | tag",
+        "reading '/var/run/secrets/eks.amazonaws.com/serviceaccount/token': Permission denied | identity-setup | cannot read",
         "CredentialsError: Missing credentials in config | identity-setup | no credentials at all",
         "InvalidParameterException: Trust policy of the role provided is invalid | identity-setup | name the service",
         "cannot autodiscover ASGs: User: @workers/0a1b2c3d-workers DENIED autoscaling:DescribeTags | wrong-identity | instance's role",
@@ -94,6 +95,8 @@ class TrueCauseTest {
         "prod-external-dns-5d9c7b6f4d-x2k8q dns User: @a/1 DENIED route53:ListHostedZones | addon/external-dns | route53:ListHostedZones",
         "failed to call ec2:DescribeSubnets due to missing permissions | addon/amazon-vpc-cni-k8s | ec2:DescribeSubnets",
         "failed to describe bastion host: UnauthorizedOperation: no | capa/controllers | ec2:DescribeInstances",
+        "nodeclaim: describing subnets [{ Name: a, Values: [b] }], UnauthorizedOperation: no | addon/karpenter | ec2:DescribeSubnets",
+        "User: @a/1 DENIED elasticloadbalancing:SetRulePriorities | addon/aws-load-balancer-controller | elasticloadbalancing:SetRulePriorities",
         "ValidationError: You are not authorized to use launch template: lt-1 | | ec2:RunInstances"
       })
   void aProgramsOwnWordsNameItsCall(String line, String profile, String action) throws IOException {

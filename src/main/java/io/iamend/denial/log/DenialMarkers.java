@@ -95,7 +95,7 @@ final class DenialMarkers {
               + "|(?:do not have|not have) permission to create the service-linked role)"
               + "|(?<own>Unauthorized to perform operation(?= [A-Z]))"
               + "|(?<token>(?i:permission denied)(?:, open|:) '?/var/run/secrets/(?:pods\\.)?eks\\.amazonaws"
-              + "|/var/run/secrets/(?:pods\\.)?eks\\.amazonaws\\.com/\\S{1,64}: (?:permission denied|no such file))"
+              + "|/var/run/secrets/(?:pods\\.)?eks\\.amazonaws\\.com/\\S{1,64}: (?i:permission denied|no such file))"
               + "|(?<forbidden>Forbidden: Forbidden|api error Forbidden|\\(403\\)(?= ?(?:occurred )?when calling the)"
               + "|(?<=(?:\\.\\.\\.|…) )StatusCode: 403(?!,))"
               + "|(?<plain>Access Denied)"

@@ -36,10 +36,10 @@ final class ImpliedCalls {
   private static final Pattern CLAUSE_AFTER =
       Pattern.compile("request id: [\\w-]{1,64}? ?(failed to [^:;,=]{1,100}+)");
 
-  /** Quoted names and resource ids, which are no part of what was being done. */
+  /** Quoted names, resource ids and printed Go values, which are no part of what was being done. */
   private static final Pattern NAMES =
       Pattern.compile(
-          "(?<= )(?:\"[^\" ]*+\"|'[^' ]*+'|\\([^()]*+\\)|\\w++(?:://|[-/.])[^\\s:;,]++)");
+          "(?<= )(?:\"[^\" ]*+\"|'[^' ]*+'|\\([^()]*+\\)|[\\[&]\\{[^{}]*+}]?|\\w++(?:://|[-/.])[^\\s:;,]++)");
 
   /** How much of the text before an error can still be about it. */
   private static final int NEAR = 200;
