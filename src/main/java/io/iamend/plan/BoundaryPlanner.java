@@ -8,6 +8,7 @@ import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Release;
 import io.iamend.catalog.Tool;
+import io.iamend.policy.Coverage;
 import io.iamend.policy.PolicyDocument;
 import io.iamend.policy.Statement;
 import io.iamend.text.InputException;
@@ -175,12 +176,26 @@ final class BoundaryPlanner {
     List<Role> all = new ArrayList<>();
     for (Needs one : needs) {
       List<Statement> statements = new ArrayList<>(one.statements());
+      statements.addAll(forTheSpecsOtherValues(one));
       statements.addAll(own.byProfile().getOrDefault(one.profile().name(), List.of()));
       all.add(BoundaryRoles.role(one.profile(), one.bindings(), statements));
     }
     own.byWorkload().forEach((name, held) -> all.add(new Role(name, name, false, held)));
     BoundaryRequest request = BoundaryRoles.request(subject, all);
     return new Attempt(releases, needs, request, FittedBoundary.of(request));
+  }
+
+  /** kops grants each zone and key that a spec lists, and a flag can name only one. */
+  private List<Statement> forTheSpecsOtherValues(Needs needs) {
+    List<Statement> usual = needs.statements();
+    return planner.specOf(needs.profile()).everyValue().stream()
+        .map(value -> value.orElse(needs.bindings()))
+        .flatMap(
+            values ->
+                needs.essential().stream()
+                    .map(permission -> permission.bind(values))
+                    .filter(statement -> !Coverage.covers(usual, statement)))
+        .toList();
   }
 
   /** The role's needs in the last of the releases, with what the others add. */

@@ -68,7 +68,8 @@ final class CapaSpec {
             .with(Variable.REGION, unlessEmpty(spec.at("region")))
             .with(Variable.BUCKET_PREFIX, unlessEmpty(spec.at("s3Buckets.namePrefix")))
             .with(Variable.KMS_ALIAS_PREFIX, aliasPrefix(spec.at("eks.kmsAliasPrefix"), notices));
-    return new ToolSpec(switches, bindings, true, SpecAdditions.ofCapa(spec, profile), notices);
+    return new ToolSpec(
+        switches, bindings, List.of(), true, SpecAdditions.ofCapa(spec, profile), notices);
   }
 
   private static @Nullable String aliasPrefix(SpecNode setting, List<String> notices) {

@@ -104,8 +104,10 @@ public final class ClusterBoundary {
                 .min(Comparator.naturalOrder())
                 .orElseThrow()
                 .toString();
+    // cert-manager comes last, because its zone need not be the cluster's.
     Bindings values =
         known.stream()
+            .sorted(Comparator.comparing(one -> hasRole("kops/cert-manager", List.of(one))))
             .map(Member::values)
             .reduce(Bindings.NONE, Bindings::orElse)
             .with(Variable.ACCOUNT, known.get(0).record().arn().account())

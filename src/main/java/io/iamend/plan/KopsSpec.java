@@ -78,6 +78,7 @@ final class KopsSpec {
     return new ToolSpec(
         switches,
         bindings,
+        everyValue(profile),
         hasRole(profile.name()),
         SpecAdditions.ofKops(spec, name, profile),
         notices);
@@ -196,6 +197,20 @@ final class KopsSpec {
                 .orElse(null));
   }
 
+  private List<Bindings> everyValue(Profile profile) {
+    List<String> zones =
+        profile.name().equals("kops/cert-manager") ? certManagerZones() : List.of();
+    return Stream.concat(each(Variable.DNS_ZONE, zones), each(Variable.KMS_KEY, etcdKeys()))
+        .toList();
+  }
+
+  private static Stream<Bindings> each(Variable variable, List<String> values) {
+    return values.stream()
+        .filter(variable::accepts)
+        .distinct()
+        .map(value -> Bindings.NONE.with(variable, value));
+  }
+
   private @Nullable String stateStore(List<String> notices) {
     String base =
         spec.at("configBase", "configStore.base").text().orElse("").replaceFirst("/$", "");
@@ -225,7 +240,7 @@ final class KopsSpec {
     List<String> usable = values.stream().filter(variable::accepts).distinct().toList();
     if (usable.size() > 1) {
       notices.add(
-          "The spec has several values for %s; the output covers only %s."
+          "The spec has several values for %s; a policy covers only %s, and a boundary covers them all."
               .formatted(variable.flag(), usable.get(0)));
     }
     return usable.isEmpty() ? null : usable.get(0);

@@ -140,7 +140,9 @@ final class PolicyReport {
     List<ActionReference.Action> known = ActionReference.matching(action);
     return List.of(
         List.of(new Line(Style.CODE, action)),
-        plain(known.stream().map(ActionReference.Action::accessLevel).sorted(), "unknown to IAM"),
+        plain(
+            known.stream().map(ActionReference.Action::accessLevel).sorted(),
+            "not in iamend's reference"),
         plain(Stream.concat(forms.stream().map(Permission::why), phases(forms)), "Not stated."),
         plain(forms.stream().flatMap(form -> featuresOf(form, needs)), ""),
         limits(forms, needs),

@@ -14,16 +14,18 @@ import org.jspecify.annotations.Nullable;
  * What a kops cluster spec or an AWSIAMConfiguration says about one profile.
  *
  * @param switches features that it turns on or off; it leaves the others to upstream's defaults
+ * @param everyValue the values of the settings that are lists, of which {@code bindings} has one
  * @param hasRole whether the tool creates a role for the profile at all
  */
 record ToolSpec(
     Map<String, Boolean> switches,
     Bindings bindings,
+    List<Bindings> everyValue,
     boolean hasRole,
     SpecAdditions additions,
     List<String> notices) {
   static final ToolSpec NONE =
-      new ToolSpec(Map.of(), Bindings.NONE, true, SpecAdditions.NONE, List.of());
+      new ToolSpec(Map.of(), Bindings.NONE, List.of(), true, SpecAdditions.NONE, List.of());
 
   /** A file, read once, since it may be a pipe. */
   record Source(Path file, List<SpecNode> documents) {

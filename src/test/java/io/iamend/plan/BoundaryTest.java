@@ -120,6 +120,35 @@ class BoundaryTest {
   }
 
   @Test
+  void certManagerKeepsEveryZoneOfItsOwnWhateverTheClustersIs(@TempDir Path folder)
+      throws IOException {
+    Path spec =
+        Files.writeString(
+            folder.resolve("cluster.yaml"),
+            """
+            kind: Cluster
+            metadata: {name: prod.example.com}
+            spec:
+              configBase: s3://state/prod.example.com
+              iam: {useServiceAccountExternalPermissions: true}
+              certManager: {enabled: true, hostedZoneIDs: [ZCERT1, ZCERT2]}
+            """);
+    List<Statement> boundary =
+        boundary(
+            "kops/node",
+            List.of(
+                "--from=" + spec, "--dns-zone=ZCLUSTER", "--region=us-east-1", "--release=1.36.2"));
+    String change = "route53:ChangeResourceRecordSets";
+    String zone = "arn:aws:route53:::hostedzone/";
+    String certManager = "cert-manager.kube-system.sa.prod.example.com";
+
+    assertThat(allows(boundary, certManager, change, zone + "ZCERT1")).isTrue();
+    assertThat(allows(boundary, certManager, change, zone + "ZCERT2")).isTrue();
+    assertThat(allows(boundary, certManager, change, zone + "ZOTHER")).isFalse();
+    assertThat(allows(boundary, "nodes.prod.example.com", change, zone + "ZCERT1")).isFalse();
+  }
+
+  @Test
   void fitsWithEveryFeatureAndGivesTheNodeNothingThatNoReleaseDoes() {
     List<String> features =
         Stream.of("kops/control-plane", "kops/node", "kops/karpenter")
