@@ -25,6 +25,9 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,13 +45,20 @@ import software.amazon.awssdk.services.sts.StsClient;
       "It only reads IAM, and marks what it guessed."
     })
 final class InitCommand extends AwsCommand {
+  private static final Pattern ACCOUNT_AND_FILE =
+      Pattern.compile("(?:(\\d{12})=)?(.*)", Pattern.DOTALL);
+
+  /** {@code account} is null where the user did not say in which one the spec's clusters run. */
+  private record Spec(List<SpecRoles.Role> roles, @Nullable String account) {}
+
   @Option(
       names = "--from",
-      paramLabel = "SPEC",
+      paramLabel = "[ID=]SPEC",
       description =
-          "A kops cluster spec or an AWSIAMConfiguration. It overrules the roles' policies, and"
-              + " describes a cluster that has no roles yet, in the first --account or your own.")
-  private List<Path> from = new ArrayList<>();
+          "A kops cluster spec or an AWSIAMConfiguration, which overrules the roles' policies. ID is"
+              + " its account. Default: the one that has its roles, or else the first --account,"
+              + " or else your own.")
+  private List<String> from = new ArrayList<>();
 
   @Mixin private AccountOptions others = new AccountOptions();
 
@@ -58,7 +68,7 @@ final class InitCommand extends AwsCommand {
       description = "Write the draft to this new file (default: standard output).")
   private @Nullable Path output;
 
-  private final List<List<SpecRoles.Role>> specs = new ArrayList<>();
+  private final List<Spec> specs = new ArrayList<>();
 
   @Override
   void checkArguments() {
@@ -66,19 +76,23 @@ final class InitCommand extends AwsCommand {
     if (output != null && Files.exists(output)) {
       throw new InputException(output + " exists already; name a new file, and merge the two");
     }
-    from.forEach(file -> specs.add(SpecRoles.read(file, BundledCatalog.load())));
+    for (String argument : from) {
+      MatchResult parts = ACCOUNT_AND_FILE.matcher(argument).results().findFirst().orElseThrow();
+      Path file = Path.of(parts.group(2));
+      specs.add(new Spec(SpecRoles.read(file, BundledCatalog.load()), parts.group(1)));
+    }
   }
 
   /** Specs and an account's id are enough for a draft, so someone with no credentials gets one. */
   @Override
   OptionalInt runOffline() {
-    if (specs.isEmpty() || others.accounts().isEmpty() || hasCredentials()) {
+    if (specs.isEmpty() || namedAccounts().isEmpty() || hasCredentials()) {
       return OptionalInt.empty();
     }
     printWarning("there are no AWS credentials, so no role was read. Add an approver and a scope");
-    String region = specs.get(0).get(0).values().get(Variable.REGION).orElse("");
+    String region = specs.get(0).roles().get(0).values().get(Variable.REGION).orElse("");
     var draft = new Draft(BundledCatalog.load());
-    specs.forEach(roles -> draft.addSpec(roles, Arn.partitionOf(region), others.accounts().get(0)));
+    addSpecs(draft, Arn.partitionOf(region), namedAccounts().get(0));
     print(draft, null);
     return OptionalInt.of(Main.DONE);
   }
@@ -90,15 +104,31 @@ final class InitCommand extends AwsCommand {
     Arn own = Arn.parse(caller).orElseThrow();
     var draft = new Draft(catalog);
     read(own.account(), clients, catalog, draft);
-    for (String account : others.accounts()) {
+    for (String account : namedAccounts()) {
       if (!account.equals(own.account())) {
         readOther(account, clients, catalog, draft);
       }
     }
     String home = others.accounts().stream().findFirst().orElse(own.account());
-    specs.forEach(roles -> draft.addSpec(roles, own.partition(), home));
+    addSpecs(draft, own.partition(), home);
     print(draft, caller);
     return Main.DONE;
+  }
+
+  private List<String> namedAccounts() {
+    Stream<String> ofSpecs = specs.stream().flatMap(spec -> Stream.ofNullable(spec.account()));
+    return Stream.concat(others.accounts().stream(), ofSpecs).distinct().toList();
+  }
+
+  private void addSpecs(Draft draft, String partition, String fallback) {
+    for (Spec spec : specs) {
+      String account = spec.account();
+      if (account == null) {
+        draft.addSpec(spec.roles(), partition, fallback);
+      } else {
+        draft.addSpecIn(spec.roles(), partition, account);
+      }
+    }
   }
 
   private void print(Draft draft, @Nullable String caller) {

@@ -9,7 +9,9 @@ import io.iamend.plan.SpecRoles;
 import io.iamend.policy.Glob;
 import io.iamend.policy.IamRecord;
 import io.iamend.policy.PrincipalArn;
+import io.iamend.text.InputException;
 import io.iamend.text.Internal;
+import io.iamend.text.Sentences;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -47,16 +49,41 @@ public final class Draft {
   }
 
   /**
-   * Adds a spec's roles; call it after the records. A cluster belongs to each account that has its
-   * roles already, and otherwise to {@code account}.
+   * Adds a spec's roles; call it after the records. A spec names no account, so a cluster belongs
+   * to each account that has its roles already, and otherwise to {@code fallback}.
    */
-  public void addSpec(List<SpecRoles.Role> roles, String partition, String account) {
+  public void addSpec(List<SpecRoles.Role> roles, String partition, String fallback) {
+    var clusters =
+        roles.stream()
+            .collect(
+                Collectors.groupingBy(
+                    role -> role.values().get(Variable.CLUSTER).orElse("the AWSIAMConfiguration"),
+                    TreeMap::new,
+                    Collectors.toList()));
+    clusters.forEach(
+        (cluster, own) -> {
+          List<String> holders = accountsHolding(own);
+          List<String> accounts = holders.isEmpty() ? List.of(fallback) : holders;
+          if (holders.size() != 1) {
+            note(
+                "For %s, account %s was guessed; --from ID=SPEC names the right one."
+                    .formatted(cluster, Sentences.list(accounts)));
+          }
+          accounts.forEach(account -> addSpecIn(own, partition, account));
+        });
+  }
+
+  /** Adds the roles of a spec whose account is known; call it after the records. */
+  public void addSpecIn(List<SpecRoles.Role> roles, String partition, String account) {
     for (SpecRoles.Role role : roles) {
-      List<String> holders = accountsHolding(role, roles);
-      for (String holder : holders.isEmpty() ? List.of(account) : holders) {
-        var arn = new PrincipalArn(partition, holder, PrincipalArn.Kind.ROLE, "/", role.name());
-        found.put(arn.uniqueName(), FoundPrincipal.inSpec(role, arn, found.get(arn.uniqueName())));
+      var arn = new PrincipalArn(partition, account, PrincipalArn.Kind.ROLE, "/", role.name());
+      FoundPrincipal known = found.get(arn.uniqueName());
+      if (known != null && known.spec() != null && !role.equals(known.spec())) {
+        throw new InputException(
+            "two specs describe %s. Give one, or name each one's account with --from ID=SPEC"
+                .formatted(arn));
       }
+      found.put(arn.uniqueName(), FoundPrincipal.inSpec(role, arn, known));
     }
   }
 
@@ -78,16 +105,10 @@ public final class Draft {
     return new DraftText(entries(), notes, caller).yaml();
   }
 
-  private List<String> accountsHolding(SpecRoles.Role role, List<SpecRoles.Role> roles) {
-    List<String> siblings =
-        roles.stream()
-            .filter(
-                one ->
-                    one.values().get(Variable.CLUSTER).equals(role.values().get(Variable.CLUSTER)))
-            .map(SpecRoles.Role::name)
-            .toList();
+  private List<String> accountsHolding(List<SpecRoles.Role> roles) {
+    List<String> names = roles.stream().map(SpecRoles.Role::name).toList();
     return found.values().stream()
-        .filter(one -> one.record() != null && siblings.contains(one.arn().name()))
+        .filter(one -> one.record() != null && names.contains(one.arn().name()))
         .map(one -> one.arn().account())
         .distinct()
         .toList();
@@ -114,7 +135,7 @@ public final class Draft {
     for (FoundPrincipal member : shared.members()) {
       DraftEntry own = DraftEntry.of(member);
       if (!member.isDescribedBy(entry, own.toEntry())) {
-        entries.add(own);
+        entries.add(DraftEntry.of(member.within(shared.fittingReleases(), shared.values())));
       } else if (!Glob.matches(shared.match(), own.match())) {
         entries.add(new DraftEntry(own.match(), shared.members()));
       }

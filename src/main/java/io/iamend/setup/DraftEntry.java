@@ -84,7 +84,9 @@ record DraftEntry(String match, List<FoundPrincipal> members) {
   /** The cluster's name, state store and the like, less those that are upstream's defaults. */
   Bindings values() {
     Bindings all =
-        members.stream().map(FoundPrincipal::values).reduce(Bindings.NONE, Bindings::orElse);
+        members.stream()
+            .map(one -> one.arn().toString().equals(match) ? one.values() : one.clusterValues())
+            .reduce(Bindings.NONE, Bindings::orElse);
     Bindings defaults = members.get(0).profile().defaults();
     Bindings own = Bindings.NONE;
     for (Variable variable : all.values().keySet()) {

@@ -3,6 +3,7 @@ package io.iamend.setup;
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.Catalog;
 import io.iamend.catalog.Identification;
+import io.iamend.catalog.KopsRole;
 import io.iamend.catalog.Permission;
 import io.iamend.catalog.Profile;
 import io.iamend.catalog.Recognition;
@@ -17,7 +18,9 @@ import io.iamend.config.PrincipalEntry;
 import io.iamend.plan.SpecRoles;
 import io.iamend.policy.IamRecord;
 import io.iamend.policy.PrincipalArn;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -82,11 +85,38 @@ record FoundPrincipal(
             inIam.disagreements);
   }
 
+  /** The same principal, with what its cluster tells and its own policies do not. */
+  FoundPrincipal within(List<Release> clusterReleases, Bindings clusterValues) {
+    List<Release> both = releases.stream().filter(clusterReleases::contains).toList();
+    return new FoundPrincipal(
+        arn,
+        profile,
+        record,
+        both.isEmpty() ? releases : both,
+        features,
+        values.orElse(clusterValues),
+        spec,
+        disagreements);
+  }
+
+  /** The values that hold for its whole cluster. cert-manager's zone need not be the cluster's. */
+  Bindings clusterValues() {
+    Map<Variable, String> shared = new HashMap<>(values.values());
+    if (KopsRole.ofProfile(profile.name()).equals(Optional.of(KopsRole.CERT_MANAGER))) {
+      shared.remove(Variable.DNS_ZONE);
+    }
+    return new Bindings(shared);
+  }
+
   /**
    * Whether an entry that was made for the whole cluster says the same of this principal as one of
    * its own would. If it did not, iamend would offer it permissions that it has no use for.
    */
   boolean isDescribedBy(PrincipalEntry shared, PrincipalEntry own) {
+    Optional<String> zone = values.get(Variable.DNS_ZONE);
+    if (zone.isPresent() && !zone.equals(shared.bindings().get(Variable.DNS_ZONE))) {
+      return false;
+    }
     if (spec != null || record == null) {
       return granted(shared.release(), shared.features())
           .equals(granted(shared.release(), features));

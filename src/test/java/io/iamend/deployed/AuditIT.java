@@ -11,10 +11,14 @@ import io.iamend.sandbox.Sandbox;
 import io.iamend.sandbox.SharedSandbox;
 import io.iamend.testing.Cli;
 import io.iamend.text.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 /** {@code iamend audit} against a deployed stack, and against the same account without it. */
 @ExtendWith(SharedSandbox.class)
@@ -53,6 +57,28 @@ class AuditIT {
     assertThat(entryOf(role, bare, "grants").path("approvedBy").isNull()).isTrue();
     assertThat(entryOf(role, bare, "grants").path("policyName"))
         .isEqualTo(grant.path("policyName"));
+  }
+
+  @Test
+  void initAndAuditReadASecondAccount(@TempDir Path folder) throws IOException {
+    String account = "555566667777";
+    Principal nodes =
+        new Principals(sandbox.clientsIn(account).iam()).kopsRole("nodes", "far.example.org");
+    Path spec =
+        Files.writeString(
+            folder.resolve("spec.yaml"),
+            "{kind: Cluster, metadata: {name: new.example.org}, spec: {kubernetesVersion: 1.30.2}}");
+    Path draft = folder.resolve("iamend.yaml");
+
+    Cli init = sandbox.cli("init", "--from", account + "=" + spec, "--output", draft.toString());
+    Cli audit =
+        InProcessCli.run(
+            sandbox, "audit", "--config=" + draft, "--format=json", "--no-last-accessed");
+
+    assertThat(init.status()).as(init.err()).isZero();
+    assertThat(Files.readString(draft))
+        .contains(account + ":role/*.far.example.org", account + ":role/*.new.example.org");
+    assertThat(entryOf(nodes, audit, "principals").path("profile").asText()).isEqualTo("kops/node");
   }
 
   private static JsonNode entryOf(Principal role, Cli audit, String list) {

@@ -162,6 +162,64 @@ class DraftTest {
     assertThat(entries.get(0).bindings().get(Variable.STATE_STORE)).contains("spec-state");
   }
 
+  @ParameterizedTest
+  @CsvSource({"Z0SPEC, Z0SPEC", "example.com, none"})
+  void certManagersZoneIsItsOwnAndNeverTheClusters(String inSpec, String expected)
+      throws IOException {
+    String certManager =
+        """
+          iam: {useServiceAccountExternalPermissions: true}
+          certManager: {enabled: true, hostedZoneIDs: [Z0CERTS]}
+        """;
+    draft.addSpec(spec(SPEC.replace("Z0SPEC", inSpec) + certManager), "aws", "111122223333");
+
+    assertThat(checked().principals())
+        .extracting(one -> one.match() + " " + one.bindings().get(Variable.DNS_ZONE).orElse("none"))
+        .containsExactly(
+            IAM + "role/cert-manager.kube-system.sa.prod.example.com Z0CERTS",
+            IAM + "role/*.prod.example.com " + expected);
+  }
+
+  @Test
+  void aRoleThatNeedsItsOwnEntryKeepsItsClustersReleaseAndValues() {
+    String name = "prod.example.com";
+    add(
+        Fleet.kops(
+            "masters." + name,
+            "kops/control-plane",
+            name,
+            "--release 1.34.3 --feature amazon-vpc"));
+    add(Fleet.kops("nodes." + name, "kops/node", name, "--release 1.34.3"));
+
+    List<PrincipalEntry> entries = checked().principals();
+
+    assertThat(entries.get(0).match()).isEqualTo(IAM + "role/nodes." + name);
+    assertThat(entries.get(0).release()).isEqualTo(entries.get(1).release());
+    assertThat(entries.get(0).bindings().get(Variable.STATE_STORE)).contains("state/clusters");
+  }
+
+  @Test
+  void twoAccountsCanEachHaveASpecForRolesOfTheSameName() throws IOException {
+    draft.addSpecIn(spec(SPEC), "aws", "111122223333");
+    draft.addSpecIn(spec(SPEC.replace("spec-state", "other-state")), "aws", "444455556666");
+
+    assertThat(checked().principals())
+        .extracting(one -> one.bindings().get(Variable.STATE_STORE).orElseThrow())
+        .containsExactly("spec-state", "other-state");
+    assertThat(draft.yaml(CALLER)).doesNotContain("was guessed");
+  }
+
+  @Test
+  void aGuessedAccountIsMarkedAndNoSpecSilentlyReplacesAnother() throws IOException {
+    draft.addSpec(spec(SPEC), "aws", "111122223333");
+    List<SpecRoles.Role> other = spec(SPEC.replace("spec-state", "other-state"));
+
+    assertThat(draft.yaml(CALLER))
+        .contains("# For prod.example.com, account 111122223333 was guessed");
+    assertThatThrownBy(() -> draft.addSpec(other, "aws", "111122223333"))
+        .hasMessageContaining("two specs describe");
+  }
+
   @Test
   void capasConfigurationIsASpecToo() throws IOException {
     draft.addSpec(
