@@ -60,7 +60,8 @@ final class AuditCsv {
   }
 
   private void principal(AuditedPrincipal one) {
-    fact("principal", one, "", List.of(), "Release " + AuditWording.release(one) + ".");
+    String release = one.release() == null ? "" : "Release " + AuditWording.release(one) + ".";
+    fact("principal", one, "", List.of(), release);
     for (Shortfall gap : one.missing()) {
       fact(
           "missing",

@@ -46,11 +46,9 @@ final class AuditText {
             && principal.grantedOnly().isEmpty();
     line(
         4,
-        "%s %s, release %s"
-            .formatted(
-                matches ? "Matches" : "Compared with",
-                principal.profile().name(),
-                AuditWording.release(principal)));
+        (matches ? "Matches " : "Compared with ")
+            + principal.profile().name()
+            + (principal.release() == null ? "" : ", release " + AuditWording.release(principal)));
     for (Shortfall.Kind kind : Shortfall.Kind.values()) {
       actions(
           switch (kind) {

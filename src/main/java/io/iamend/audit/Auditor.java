@@ -54,6 +54,7 @@ public final class Auditor {
   /** Takes one account's details, and returns the principals that will be compared. */
   public List<PrincipalArn> add(SavedAccount account) {
     List<PrincipalArn> compared = new ArrayList<>();
+    account.malformed().forEach(text -> couldNotRead(text, "it has no valid role or user ARN"));
     for (PrincipalArn arn : account.principals()) {
       accounts.add(arn.account());
       boolean ours = !arn.isManagedByAws() && !arn.path().startsWith(Fence.OWN_PATH);
@@ -108,6 +109,12 @@ public final class Auditor {
           principals.add(member.audit(read, asked, use.get(member.arn())));
         });
     principals.sort(Comparator.comparing(one -> one.arn().toString()));
+    if (upgrade != null && isOlderThanAllOf(upgraded, upgrade)) {
+      allNotes.add(
+          1,
+          "That is older than the release that any of them runs. If it is an add-on's release, name"
+              + " the add-on with --profile.");
+    }
     if (principals.isEmpty() && !accounts.isEmpty()) {
       allNotes.add(
           "No role or user was recognised. Give yours a profile in the configuration, and pass it"
@@ -158,6 +165,16 @@ public final class Auditor {
                   audited.isEmpty() ? "none" : String.join(", ", new TreeSet<>(audited.keySet()))));
     }
     return names.isEmpty() ? List.of("no profile") : names;
+  }
+
+  /** A rollback can be meant, but more often the number is mistyped or is another project's. */
+  private boolean isOlderThanAllOf(List<String> profiles, Release asked) {
+    List<Release> oldest =
+        members.entrySet().stream()
+            .filter(one -> profiles.contains(one.getKey().profile().name()))
+            .flatMap(one -> one.getKey().oldestRelease(one.getValue()).stream())
+            .toList();
+    return !oldest.isEmpty() && oldest.stream().allMatch(asked::isBefore);
   }
 
   private List<String> absentPrincipals() {

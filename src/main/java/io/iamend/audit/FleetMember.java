@@ -10,6 +10,7 @@ import io.iamend.catalog.Release;
 import io.iamend.catalog.Variable;
 import io.iamend.check.SavedAccount;
 import io.iamend.compare.Comparison;
+import io.iamend.compare.PolicyOrigin;
 import io.iamend.compare.RoleComparison;
 import io.iamend.compare.Shortfall;
 import io.iamend.config.Configuration;
@@ -88,6 +89,16 @@ record FleetMember(
         withGrants.excess(),
         use == null ? null : use.unusedOf(policies.statements()),
         notes);
+  }
+
+  /** The declared release, or else the oldest that its policies fit. */
+  Optional<Release> oldestRelease(SavedAccount.Principal read) {
+    return Optional.ofNullable(entry)
+        .map(PrincipalEntry::release)
+        .or(
+            () ->
+                PolicyOrigin.of(profile, read.iam().policies(), known).releases().stream()
+                    .findFirst());
   }
 
   private ReleaseSource sourceOf(RoleComparison comparison) {

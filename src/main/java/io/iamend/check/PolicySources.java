@@ -1,6 +1,7 @@
 package io.iamend.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.iamend.catalog.Bindings;
 import io.iamend.catalog.CapaTemplate;
 import io.iamend.catalog.Catalog;
@@ -89,7 +90,14 @@ public record PolicySources(
 
   private static JsonNode yaml(String text) {
     try {
-      return YamlDocuments.tree(text);
+      List<JsonNode> documents =
+          YamlDocuments.trees(text).stream().filter(one -> !one.isNull()).toList();
+      // A file of specs has its own message, which says where specs go.
+      if (documents.size() > 1 && !documents.get(0).has("apiVersion")) {
+        throw new InputException(
+            "holds %d YAML documents; give each in a file of its own".formatted(documents.size()));
+      }
+      return documents.isEmpty() ? MissingNode.getInstance() : documents.get(0);
     } catch (YamlDocuments.Invalid e) {
       throw new InputException(
           "neither JSON nor valid YAML at line %d: %s".formatted(e.line(), e.problem()), e);

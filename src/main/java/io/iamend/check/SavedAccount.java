@@ -37,6 +37,7 @@ public final class SavedAccount {
   public record Principal(IamRecord iam, List<String> absent) {}
 
   private final Map<PrincipalArn, JsonNode> details = new LinkedHashMap<>();
+  private final List<String> malformed = new ArrayList<>();
   private final Map<String, JsonNode> managed = new HashMap<>();
   private final Map<String, JsonNode> groups = new HashMap<>();
 
@@ -47,7 +48,11 @@ public final class SavedAccount {
     }
     for (String list : LISTS) {
       for (JsonNode detail : root.path(list)) {
-        PrincipalArn.parse(detail.path("Arn").asText()).ifPresent(arn -> details.put(arn, detail));
+        String text = detail.path("Arn").asText();
+        PrincipalArn.parse(text)
+            .ifPresentOrElse(
+                arn -> details.put(arn, detail),
+                () -> malformed.add(text.isEmpty() ? "an item of " + list : text));
       }
     }
     for (JsonNode policy : root.path("Policies")) {
@@ -67,6 +72,11 @@ public final class SavedAccount {
 
   public List<PrincipalArn> principals() {
     return List.copyOf(details.keySet());
+  }
+
+  /** The roles and users that are left out of {@link #principals}, because their ARN is no ARN. */
+  public List<String> malformed() {
+    return List.copyOf(malformed);
   }
 
   /** One of {@link #principals}, with all its policies. */

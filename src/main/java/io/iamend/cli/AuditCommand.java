@@ -1,17 +1,16 @@
 package io.iamend.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.iamend.audit.Audit;
 import io.iamend.audit.AuditFormat;
 import io.iamend.audit.AuditedGrant;
 import io.iamend.audit.Auditor;
+import io.iamend.audit.SavedFiles;
 import io.iamend.aws.AwsClients;
 import io.iamend.aws.AwsErrors;
 import io.iamend.aws.SelfReport;
 import io.iamend.catalog.BundledCatalog;
 import io.iamend.catalog.Release;
 import io.iamend.catalog.Variable;
-import io.iamend.check.SavedAccount;
 import io.iamend.config.Configuration;
 import io.iamend.config.ConfigurationReader;
 import io.iamend.doctor.Hub;
@@ -22,10 +21,7 @@ import io.iamend.remediation.LiveGrant;
 import io.iamend.report.Terminal;
 import io.iamend.text.Coded;
 import io.iamend.text.InputException;
-import io.iamend.text.Json;
 import io.iamend.text.Spelling;
-import io.iamend.text.TextFiles;
-import io.iamend.text.YamlDocuments;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -92,12 +88,7 @@ final class AuditCommand extends AwsCommand {
               + " for each account.")
   private List<Path> saved = new ArrayList<>();
 
-  @Option(
-      names = "--stack",
-      paramLabel = "NAME",
-      defaultValue = "${env:IAMEND_STACK:-}",
-      description = "The CloudFormation stack (default: IAMEND_STACK, or iamend if it exists).")
-  private String stackName = "";
+  @Mixin private StackName stackName = new StackName();
 
   @Mixin private AccountOptions others = new AccountOptions();
 
@@ -125,8 +116,14 @@ final class AuditCommand extends AwsCommand {
     if (saved.isEmpty()) {
       return OptionalInt.empty();
     }
-    Auditor auditor = auditor(given == null ? Configuration.empty(BundledCatalog.load()) : given);
-    saved.forEach(file -> auditor.add(read(file)));
+    Configuration config = given == null ? Configuration.empty(BundledCatalog.load()) : given;
+    Auditor auditor = auditor(config);
+    SavedFiles files = SavedFiles.read(saved);
+    files.accounts().forEach(auditor::add);
+    accountsNamedBy(config).stream()
+        .filter(account -> !files.holdsAccount(account))
+        .map("The configuration names account %s, and no file holds it."::formatted)
+        .forEach(auditor::note);
     auditor.note(NO_STACK);
     auditor.note("Saved details hold no last-accessed data, so what is unused is unknown.");
     return OptionalInt.of(print(auditor));
@@ -144,11 +141,7 @@ final class AuditCommand extends AwsCommand {
 
     Set<String> accounts = new LinkedHashSet<>(List.of(own));
     stack.ifPresent(found -> accounts.addAll(readStack(found, auditor)));
-    SelfReport.Declared.in(config).stream()
-        .flatMap(declared -> Arn.parse(declared.match()).stream())
-        .map(Arn::account)
-        .filter(Variable.ACCOUNT::accepts)
-        .forEach(accounts::add);
+    accounts.addAll(accountsNamedBy(config));
     accounts.addAll(others.accounts());
     new LiveAudit(auditor, clients, own, others.role(), !skipLastAccessed, this::progress)
         .read(accounts);
@@ -159,14 +152,12 @@ final class AuditCommand extends AwsCommand {
 
   /** A stack that the user named must exist. The default one need not. */
   private Optional<DeployedStack> findStack(AwsClients clients) {
-    boolean named = !stackName.isBlank();
     try {
-      String name = named ? stackName : StackName.DEFAULT;
       return Optional.of(
           DeployedStack.find(
-              clients, name, damage -> notes.add(String.valueOf(damage.getMessage()))));
+              clients, stackName.get(), damage -> notes.add(String.valueOf(damage.getMessage()))));
     } catch (InputException | SdkException e) {
-      if (named) {
+      if (stackName.named().isPresent()) {
         throw e;
       }
       notes.add(NO_STACK + " If there is a stack, name it with --stack.");
@@ -245,24 +236,13 @@ final class AuditCommand extends AwsCommand {
     return new Auditor(config, profiles);
   }
 
-  private static SavedAccount read(Path file) {
-    String text = TextFiles.read(file);
-    try {
-      JsonNode root = text.strip().startsWith("{") ? Json.parse(text) : YamlDocuments.tree(text);
-      if (!SavedAccount.describes(root)) {
-        throw new InputException(
-            "expected the JSON or YAML output of aws iam get-account-authorization-details");
-      }
-      var account = new SavedAccount(root);
-      if (account.principals().isEmpty()) {
-        throw new InputException(
-            "holds no role or user with a valid ARN; save it without --filter, and leave the account"
-                + " ids as they are");
-      }
-      return account;
-    } catch (InputException e) {
-      throw e.in(file.toString());
-    }
+  private static List<String> accountsNamedBy(Configuration config) {
+    return SelfReport.Declared.in(config).stream()
+        .flatMap(declared -> Arn.parse(declared.match()).stream())
+        .map(Arn::account)
+        .filter(Variable.ACCOUNT::accepts)
+        .distinct()
+        .toList();
   }
 
   private int print(Auditor auditor) {

@@ -177,6 +177,74 @@ class AuditTest {
   }
 
   @Test
+  void aRoleWithADamagedArnIsNamedAndFailsTheAudit() throws IOException {
+    masters.put("Arn", "arn:aws:iam::XXXX:role/" + MASTERS);
+    Cli run = audit("--format=json");
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.json().at("/unreadable/0/subject").asText()).endsWith("XXXX:role/" + MASTERS);
+  }
+
+  @Test
+  void everyAccountOfAFileIsAudited() throws IOException {
+    String yaml = new YAMLMapper().writeValueAsString(details);
+    String json = Json.compact(details);
+    for (String both :
+        List.of(
+            yaml + yaml.replace("111122223333", "444455556666") + "---\n",
+            "[" + json + "," + json.replace("111122223333", "444455556666") + "]")) {
+      Path file = Files.writeString(folder.resolve("fleet"), both);
+
+      assertThat(
+              Json.strings(
+                  Cli.run("audit", "--from=" + file, "--format=json").json().path("accounts")))
+          .containsExactly("111122223333", "444455556666");
+    }
+  }
+
+  @Test
+  void checkRefusesAFileOfWhichItWouldReadOnlyTheFirstDocument() throws IOException {
+    String yaml = new YAMLMapper().writeValueAsString(details);
+    Path file = Files.writeString(folder.resolve("two.yaml"), yaml + yaml);
+    Cli run = Cli.run("check", "capa/controllers", "--policy=" + file);
+
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("two.yaml: holds 2 YAML documents");
+  }
+
+  @Test
+  void twoCopiesOfOneAccountAreRefused() throws IOException {
+    Path older = Files.copy(save(), folder.resolve("older.json"));
+    Cli run = audit("--from=" + older);
+
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("older.json", "is also in", "details.json");
+  }
+
+  @Test
+  void aConfiguredAccountThatNoFileHoldsIsNamed() throws IOException {
+    Path config =
+        Files.writeString(
+            folder.resolve("iamend.yaml"),
+            "version: 1\nprincipals: [{match: 'arn:aws:iam::444455556666:role/*.example.org'}]");
+
+    assertThat(audit("--config=" + config).out()).contains("names account 444455556666");
+  }
+
+  @Test
+  void aReleaseThatWouldBeADowngradeIsPointedOut() throws IOException {
+    assertThat(audit("--release=1.3.4").out()).contains("That is older than");
+    assertThat(audit("--release=1.26.6").out()).doesNotContain("That is older than");
+  }
+
+  @Test
+  void aProfileThatHasNoReleasesIsShownWithoutOne() throws IOException {
+    role("eks-controlplane.cluster-api-provider-aws.sigs.k8s.io", "eks/cluster");
+
+    assertThat(audit().out()).contains("Matches eks/cluster\n");
+  }
+
+  @Test
   void readsTheAwsClisYamlToo() throws IOException {
     Path yaml =
         Files.writeString(folder.resolve("a.yaml"), new YAMLMapper().writeValueAsString(details));
