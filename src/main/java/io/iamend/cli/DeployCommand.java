@@ -211,12 +211,12 @@ final class DeployCommand extends AwsCommand {
   }
 
   private String nextStep() {
-    String doctor = "iamend doctor" + (stack.equals(StackName.DEFAULT) ? "" : " --stack " + stack);
+    String option = stack.equals(StackName.DEFAULT) ? "" : " --stack " + stack;
     return turnsWritesOff()
-        ? "Writes stay off until `iamend deploy --enable-writes`. If you also use plain `sam"
-            + " deploy`, remove parameter_overrides from its samconfig.toml, or it turns them on."
-        : "Next, `%s` says what is left to do. For the other commands: export IAMEND_STACK=%s"
-            .formatted(doctor, stack);
+        ? ("Writes stay off until `iamend deploy%s --enable-writes`. If you also use plain `sam"
+                + " deploy`, remove parameter_overrides from its samconfig.toml, or it turns them on.")
+            .formatted(option)
+        : "Next, `iamend doctor%s` says what is left to do.".formatted(option);
   }
 
   private int runSam(List<String> command) {

@@ -1,6 +1,7 @@
 package io.iamend.cli;
 
 import io.iamend.aws.AwsClients;
+import io.iamend.aws.AwsErrors;
 import io.iamend.aws.DynamoStore;
 import io.iamend.policy.NamedPolicy;
 import io.iamend.remediation.Store;
@@ -12,31 +13,42 @@ import io.iamend.triage.Incident;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
+import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** A command for a deployed stack. */
 abstract class StackCommand extends AwsCommand {
-  @Option(
-      names = "--stack",
-      paramLabel = "NAME",
-      defaultValue = "${env:IAMEND_STACK:-}",
-      description = "The CloudFormation stack (default: IAMEND_STACK).")
-  private String stackName = "";
+  @Mixin private StackName stackName = new StackName();
 
   abstract int run(DeployedStack stack);
 
   /** An override must call this one. */
   @Override
   void checkArguments() {
-    if (stackName.isBlank()) {
-      throw new InputException("no stack is named: use --stack NAME, or set IAMEND_STACK");
-    }
+    stackName.check();
   }
 
   @Override
   final int run(AwsClients clients) {
-    return run(DeployedStack.find(clients, stackName, this::warn));
+    return run(find(clients));
+  }
+
+  /** Someone whose rights cover only a stack of another name is refused the default one. */
+  private DeployedStack find(AwsClients clients) {
+    try {
+      return DeployedStack.find(clients, stackName.get(), this::warn);
+    } catch (SdkException e) {
+      if (stackName.named().isPresent()) {
+        throw e;
+      }
+      throw new InputException(
+          Terminal.line(
+              "cannot read the default stack, %s: %s. For another, use --stack NAME or set IAMEND_STACK"
+                  .formatted(
+                      StackName.DEFAULT, AwsErrors.describe(e, "AWS in " + clients.region()))),
+          e);
+    }
   }
 
   /** What the ids name, each once. An unknown id fails the command before anything is changed. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.iamend.testing.Cli;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StackCommandsTest {
   @ParameterizedTest
@@ -21,5 +22,14 @@ class StackCommandsTest {
 
     assertThat(result.status()).isEqualTo(2);
     assertThat(result.err()).contains(cause);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pause", "incidents", "deploy"})
+  void anEmptyStackOptionNeverMeansTheDefaultStack(String command) {
+    Cli result = Cli.run(command, "--stack", "");
+
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).contains("no stack is named");
   }
 }

@@ -9,7 +9,9 @@ import io.iamend.testing.Cli;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,6 +71,21 @@ class AwsFailuresIT {
         });
 
     assertFailure(exitStatus, fix);
+  }
+
+  @Test
+  void withNoNameItAsksForTheStackThatDeployMakes() {
+    environment.remove("IAMEND_STACK");
+    List<String> requests = new CopyOnWriteArrayList<>();
+    aws.createContext(
+        "/",
+        exchange -> {
+          requests.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+          exchange.close();
+        });
+
+    assertFailure(2, "cannot read the default stack");
+    assertThat(requests).isNotEmpty().allMatch(body -> body.endsWith("StackName=iamend"));
   }
 
   @Test
