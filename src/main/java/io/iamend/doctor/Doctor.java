@@ -83,6 +83,7 @@ public final class Doctor {
     var stack = new StackChecks(hub);
     SelfReport report = examineFunctions(stack);
     List<Declared> declared = declared(report, stack);
+    results.add(stack.question("pause").ask(stack::pause));
     results.addAll(stack.subscribers());
     results.add(stack.deadLetters());
     examineAccount(new Account(hub.account(), hub, hub.clients(), declared));

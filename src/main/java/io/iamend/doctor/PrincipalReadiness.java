@@ -50,7 +50,7 @@ record PrincipalReadiness(
                     && concerns(result, account, store.orElse("")));
     Predicate<Result> unfixable =
         result ->
-            is(result, "writes", "approvers", "slack-approvers")
+            is(result, "writes", "pause", "approvers", "slack-approvers")
                 || (is(result, "spoke-role") && result.account().equals(account))
                 || (is(result, "writable", "boundary", "inline-space")
                     && concerns(result, account, principal.label()));
@@ -89,10 +89,10 @@ record PrincipalReadiness(
     return statuses.stream().allMatch(Status.UNKNOWN::equals) ? Answer.UNKNOWN : Answer.NO;
   }
 
-  /** A warning about one principal's boundary or inline space would still stop a grant to it. */
+  /** A pause, a boundary or full inline space stops a grant even where it is only a warning. */
   private static Stream<Result> obstacles(Problem problem) {
     return problem.results().stream()
-        .filter(one -> one.status().isGap() || is(one, "boundary", "inline-space"));
+        .filter(one -> one.status().isGap() || is(one, "pause", "boundary", "inline-space"));
   }
 
   private static boolean is(Result result, String... checks) {

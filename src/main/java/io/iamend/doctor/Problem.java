@@ -22,7 +22,7 @@ record Problem(int number, List<Result> results) {
       List.of(
           ("configuration version deployed-file member bus-policy access rule spoke-role forwarding"
                   + " trail data-events writes writable approvers required-boundary boundary"
-                  + " inline-space release slack slack-approvers delivery subscribers dead-letters organization")
+                  + " inline-space pause release slack slack-approvers delivery subscribers dead-letters organization")
               .split(" "));
 
   private static final Comparator<Result> URGENT_FIRST =

@@ -1,15 +1,21 @@
 package io.iamend.doctor;
 
+import io.iamend.aws.AwsErrors;
 import io.iamend.aws.DeadLetters;
+import io.iamend.aws.DynamoStore;
 import io.iamend.aws.SelfReport;
 import io.iamend.doctor.Result.Question;
 import io.iamend.doctor.Result.Status;
 import io.iamend.remediation.DeliveryFailure;
+import io.iamend.remediation.Findings;
 import io.iamend.slack.SlackProbe.Outcome;
 import io.iamend.text.Coded;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.sns.SnsClient;
 import software.amazon.awssdk.services.sns.model.Subscription;
 import software.amazon.awssdk.services.sqs.SqsClient;
@@ -110,6 +116,39 @@ final class StackChecks {
         .subscriptions()
         .stream()
         .toList();
+  }
+
+  Result pause() {
+    return pause(this::isPaused);
+  }
+
+  /**
+   * A pause is deliberate, so it is only a warning. Reading the ledger is optional, since a
+   * scheduled doctor may have no right to it.
+   */
+  Result pause(BooleanSupplier isPaused) {
+    Question question = question("pause");
+    try {
+      return isPaused.getAsBoolean()
+          ? question.answer(
+              Status.WARN,
+              "the stack is paused, so nothing is granted",
+              Fixes.iamend(hub, "resume"))
+          : question.pass("the stack is not paused");
+    } catch (SdkException e) {
+      String detail = "the ledger could not be read: " + AwsErrors.describe(e);
+      return question.answer(Status.SKIPPED, detail, null);
+    }
+  }
+
+  private boolean isPaused() {
+    var store =
+        new DynamoStore(
+            hub.clients().build(DynamoDbClient.builder()),
+            hub.output("FindingsTable"),
+            hub.output("LedgerTable"),
+            hub.output("OutboxTable"));
+    return new Findings(store, damaged -> {}).paused();
   }
 
   Result deadLetters() {

@@ -19,9 +19,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.core.exception.SdkClientException;
 
 class PrincipalChecksTest {
   private static final String PATTERN = "arn:aws:iam::*:policy/iamend-boundaries/*";
@@ -212,6 +215,31 @@ class PrincipalChecksTest {
             PrincipalReadiness.of(principals().get(1), hub, Hubs.configuration(""), problems)
                 .fixed())
         .isEqualTo(Answer.SUGGESTED_ONLY);
+  }
+
+  @Test
+  void noApprovalFixesAnythingWhileTheStackIsPaused() {
+    Hub hub = Hubs.with();
+    Configuration scoped = Hubs.configuration(SCOPE);
+    var nodes =
+        ExaminedPrincipal.of(
+            Fleet.principal(
+                IAM + "role/nodes.a.example.com", Map.of(), new PolicyDocument(List.of())),
+            scoped);
+    var checks = new StackChecks(hub);
+    BooleanSupplier refused =
+        () -> {
+          throw SdkClientException.create("refused");
+        };
+
+    assertThat(Stream.<BooleanSupplier>of(() -> true, () -> false, refused).map(checks::pause))
+        .extracting(
+            one ->
+                one.status()
+                    + " "
+                    + PrincipalReadiness.of(nodes, hub, scoped, Problem.among(List.of(one)))
+                        .fixed())
+        .containsExactly("WARN NO", "PASS YES", "SKIPPED YES");
   }
 
   private List<ExaminedPrincipal> principals() {

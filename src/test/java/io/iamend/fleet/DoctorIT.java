@@ -99,6 +99,7 @@ class DoctorIT {
             "pass trail 123456789012 us-east-1",
             "pass rule 123456789012 us-east-1",
             "pass slack 123456789012 iamend-sandbox",
+            "pass pause 123456789012 iamend-sandbox",
             "pass dead-letters 123456789012 iamend-sandbox");
   }
 
