@@ -116,16 +116,29 @@ public final class ParameterPlan {
     return !value(name).isEmpty() || (current.isEmpty() && !sent.containsKey(name));
   }
 
-  /** One line for each parameter whose value will change. */
+  /**
+   * One line for each parameter whose value will change, and one for each changed item of a list.
+   */
   public List<String> changes() {
     return sent.keySet().stream()
         .filter(name -> !value(name).equals(current.get(name)))
-        .map(
-            name ->
-                !current.getOrDefault(name, "").isEmpty()
-                    ? "%s: %s -> %s".formatted(name, current.get(name), shown(value(name)))
-                    : "%s: %s".formatted(name, shown(value(name))))
+        .flatMap(name -> change(name, current.getOrDefault(name, ""), value(name)))
         .toList();
+  }
+
+  private static Stream<String> change(String name, String before, String after) {
+    if (!(before + after).contains(",")) {
+      return Stream.of(name + ": " + (before.isEmpty() ? "" : before + " -> ") + shown(after));
+    }
+    List<String> old = split(before);
+    List<String> now = split(after);
+    List<String> items =
+        Stream.concat(
+                old.stream().filter(one -> !now.contains(one)).map(one -> "  - " + one),
+                now.stream().filter(one -> !old.contains(one)).map(one -> "  + " + one))
+            .toList();
+    String heading = name + (items.isEmpty() ? ": the same items, in another order" : ":");
+    return Stream.concat(Stream.of(heading), items.stream());
   }
 
   /** What the user probably does not expect of this plan. */

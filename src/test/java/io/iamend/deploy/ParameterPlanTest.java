@@ -55,6 +55,14 @@ class ParameterPlanTest {
   }
 
   @Test
+  void aListShowsOnlyTheItemsThatChange() {
+    var current = Map.of("MemberAccounts", "111122223333,444455556666");
+
+    assertThat(plan(current, "MemberAccounts=444455556666,777788889999").changes())
+        .containsExactly("MemberAccounts:", "  - 111122223333", "  + 777788889999");
+  }
+
+  @Test
   void writesThatWereTurnedOffStayOffUntilTheyAreEnabled() {
     Map<String, String> off =
         Map.of("WritablePrincipals", "", "RequiredBoundary", IAM + "policy/own");
