@@ -53,7 +53,8 @@ final class Reasons {
   void requireAllExplained() {
     if (!unexplained.isEmpty()) {
       throw new InputException(
-          "reasons.yaml gives no reason for " + String.join(", ", unexplained));
+          "reasons.yaml gives no reason for %s. For an add-on, add it under \"reasons\" in its own file"
+              .formatted(String.join(", ", unexplained)));
     }
   }
 
