@@ -6,6 +6,7 @@ import io.iamend.triage.Decision;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Remembers recent decisions, because a broken controller repeats one call for days. */
 final class DecisionCache {
@@ -16,7 +17,7 @@ final class DecisionCache {
 
   private final Function<Denial, Decision> decide;
   private final Map<Denial, Known> recent = new LinkedHashMap<>(16, 0.75f, true);
-  private boolean started;
+  private Map.@Nullable Entry<Denial, Known> first;
 
   DecisionCache(Function<Denial, Decision> decide) {
     this.decide = decide;
@@ -24,9 +25,12 @@ final class DecisionCache {
 
   Known of(Denial denial) {
     // Hashing a record for the first time takes 20 ms, which one pasted error need not wait for.
-    if (!started) {
-      started = true;
-      return decided(denial);
+    if (first == null) {
+      first = Map.entry(denial, decided(denial));
+      return first.getValue();
+    }
+    if (recent.isEmpty()) {
+      recent.put(withoutParticulars(first.getKey()), first.getValue());
     }
     Denial question = withoutParticulars(denial);
     Known known = recent.get(question);
