@@ -81,6 +81,10 @@ public enum Symptom implements Coded {
   PUBLIC_ACCESS("acl=\"public-read", "blockpublicacls", "blockpublicpolicy", "because public "),
   /** Another service was refused when it used a KMS key for the caller. */
   KMS_KEY("access to kms is not allowed"),
+  /** EC2 could not use the KMS key of a new instance's volume. */
+  VOLUME_KEY("client error on launch", "invalidkmskey.invalidstate"),
+  /** An EFS file system refused a mount. */
+  MOUNT_REFUSED("access denied by server while mounting"),
   /** Karpenter's trial call, which it makes with values that no real instance would have. */
   TRIAL_CALL("authcheckfailed", "controller isn't authorized to call"),
   /** The caller is a role that tried to assume that same role. */

@@ -14,6 +14,8 @@ import java.util.regex.Pattern;
 record IdentityGuesses(DeniedCall call) {
   private static final Pattern OF_A_NODE =
       Pattern.compile("(?:ec2|ecr|ecr-public|eks-auth|ssmmessages):");
+  private static final Pattern CHANGES_ACCESS =
+      Pattern.compile("(?:iam|organizations|cloudtrail|sso):(?!Get|List|Describe|Lookup|PassRole)");
 
   /** Whether a workload that should have a role of its own probably made the call. */
   boolean isPodOnInstanceRole() {
@@ -69,8 +71,14 @@ record IdentityGuesses(DeniedCall call) {
         CredentialCauses.POD_HAS_A_ROLE);
   }
 
-  /** How to grant what a team really means an instance's role to have. */
-  PossibleCause deliberateNeed() {
+  /**
+   * How to grant what a team really means an instance's role to have. An action that would let
+   * every pod change who has access, or stop the trail, is never proposed.
+   */
+  Optional<PossibleCause> deliberateNeed() {
+    if (CHANGES_ACCESS.matcher(String.valueOf(call.action())).lookingAt()) {
+      return Optional.empty();
+    }
     String profile = String.valueOf(call.decision().profile());
     String where = "where the role is defined";
     if (profile.startsWith("kops/")) {
@@ -78,12 +86,13 @@ record IdentityGuesses(DeniedCall call) {
     } else if (profile.startsWith("capa/")) {
       where = "under `extraStatements` in the AWSIAMConfiguration";
     }
-    return new PossibleCause(
-        DiagnosisCode.MISSING_PERMISSION,
-        "Your team may mean the instance's role to have this, which gives it to every pod there.",
-        "If so, add the statement %s, and list the action under `profiles` in iamend's configuration."
-            .formatted(where),
-        Lookups.simulate(call));
+    return Optional.of(
+        new PossibleCause(
+            DiagnosisCode.MISSING_PERMISSION,
+            "Your team may mean the instance's role to have this, which gives it to every pod there.",
+            "If so, add the statement %s, and list the action under `profiles` in iamend's configuration."
+                .formatted(where),
+            Lookups.simulate(call)));
   }
 
   /** For a principal with a role of its own, or a node's own program, that asks for more. */

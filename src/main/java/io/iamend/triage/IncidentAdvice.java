@@ -145,7 +145,7 @@ record IncidentAdvice(
     }
     boolean read = standing.comparison() != null;
     if (diagnosis == DiagnosisCode.OUTDATED_POLICY) {
-      return "the policy of %s has, so its own is %sout of date"
+      return "%s needs, so its policy is %sout of date"
           .formatted(releaseName(standing), read && standing.knowsRelease() ? "" : "probably ");
     }
     return read ? "its policies do not allow" : "its policies seem not to allow";

@@ -149,6 +149,27 @@ record PolicyGuesses(DeniedCall call, Catalog catalog) {
                 + " get-public-access-block --account-id ACCOUNT`."));
   }
 
+  /** What a key or a file system must allow, for refusals whose words name no policy. */
+  Optional<PossibleCause> keyOrFileSystemRefused() {
+    if (call.shows(Symptom.VOLUME_KEY)) {
+      return Optional.of(
+          new PossibleCause(
+              DiagnosisCode.RESOURCE_POLICY,
+              "EC2 could not use the KMS key of the instance's volume. Usually the key's policy leaves out whoever launched it.",
+              "For an Auto Scaling group, let AWSServiceRoleForAutoScaling use the key and create grants on it. Check also that the key is enabled.",
+              "`aws kms get-key-policy --policy-name default --key-id KEY`."));
+    }
+    if (call.shows(Symptom.MOUNT_REFUSED)) {
+      return Optional.of(
+          new PossibleCause(
+              DiagnosisCode.RESOURCE_POLICY,
+              "The EFS file system refused the mount, usually because of its own policy.",
+              "Mount with the `iam` option, since a mount is anonymous without it, and let the mounting role have elasticfilesystem:ClientMount. An access point whose directory does not exist fails in the same way.",
+              "`aws efs describe-file-system-policy --file-system-id ID`."));
+    }
+    return Optional.empty();
+  }
+
   /**
    * Karpenter checks its permissions with a trial launch, which rules on instances often refuse.
    */

@@ -73,6 +73,7 @@ final class TrueCause {
       case RESOURCE_POLICY ->
           policies
               .publicAccessBlocked()
+              .or(policies::keyOrFileSystemRefused)
               .map(cause -> worded(decision, List.of(cause)))
               .orElseGet(this::refusedByResource);
       case MISSING_ALLOW, UNSTATED -> ordinary.map(this::ordinarily).orElseGet(this::guess);
@@ -120,7 +121,10 @@ final class TrueCause {
       return decision;
     }
     if (identity.isPodOnInstanceRole()) {
-      return worded(decision, List.of(identity.podOnInstanceRole(), identity.deliberateNeed()));
+      return worded(
+          decision,
+          Stream.concat(Stream.of(identity.podOnInstanceRole()), identity.deliberateNeed().stream())
+              .toList());
     }
     if (call.isOutsideProfile()) {
       PossibleCause need =

@@ -17,7 +17,7 @@ final class DenialMarkers {
     SENTENCE,
     /** A program's own words for a missing action, which it names. */
     NAMED,
-    /** A load balancer's own denial by the bucket for its access logs. */
+    /** A refusal by a bucket's, a key's or a file system's own policy, which names no caller. */
     SERVICE_REFUSED,
     /** A denial's code or stock message, with no action. */
     REFUSAL,
@@ -67,6 +67,8 @@ final class DenialMarkers {
           "idpcommunication",
           "thumbprint",
           "retrieve jwt",
+          "error on launch",
+          "invalidkmskey",
           "403");
 
   private static final int LONGEST_SENTENCE = 4_096;
@@ -89,6 +91,9 @@ final class DenialMarkers {
               + "|(?i:failed|unable) to call (?<called>"
               + ACTION
               + ")(?= due to missing permission)"
+              + "|(?i:access denied)\\b.{0,120}? to (?:add|grant) (?<advised>"
+              + ACTION
+              + ")(?= permission)"
               + "|(?<stock>You are not authorized to perform this operation"
               + "|is not authorized to (?:access this resource|perform)"
               + "|Access Denied(?=\\. Please ensure you have the right AWS)"
@@ -132,8 +137,13 @@ final class DenialMarkers {
   private DenialMarkers() {}
 
   static boolean mightBeIn(List<LogLine> lines) {
+    // A line can break inside a word or between two.
+    return hasStem(lines, "") || (lines.size() > 1 && hasStem(lines, " "));
+  }
+
+  private static boolean hasStem(List<LogLine> lines, String between) {
     var joined = new StringBuilder();
-    lines.forEach(line -> joined.append(line.text().strip()));
+    lines.forEach(line -> joined.append(line.text().strip()).append(between));
     String text = joined.toString().toLowerCase(Locale.ROOT);
     return STEMS.stream().anyMatch(text::contains);
   }
@@ -168,8 +178,8 @@ final class DenialMarkers {
     List<Marker> markers = new ArrayList<>();
     for (StockPhrase phrase : StockPhrase.ALL) {
       String words = phrase.words();
-      int at = text.contains(phrase.beside()) ? text.indexOf(words) : -1;
-      for (; at >= 0; at = text.indexOf(words, at + words.length())) {
+      int at = text.contains(phrase.beside()) ? phrase.indexIn(text, 0) : -1;
+      for (; at >= 0; at = phrase.indexIn(text, at + words.length())) {
         markers.add(new Marker(phrase.kind(), at, at + words.length(), words, null));
       }
     }
@@ -219,7 +229,7 @@ final class DenialMarkers {
         || text.endsWith("service-linked role")) {
       return "iam:CreateServiceLinkedRole";
     }
-    for (String group : List.of("lacked", "called", "unallowed")) {
+    for (String group : List.of("lacked", "called", "unallowed", "advised")) {
       if (match.group(group) != null) {
         return match.group(group);
       }

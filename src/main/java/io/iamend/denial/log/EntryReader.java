@@ -38,14 +38,26 @@ final class EntryReader {
     errorReader = new ErrorReader(known);
   }
 
+  /** Takes the first reading that names an action, or else the first that has a denial at all. */
   List<Denial> read(List<LogLine> entry) {
-    String text = unwrapper.unwrap(entry);
+    List<Denial> best = List.of();
+    for (String text : unwrapper.readings(entry)) {
+      List<Denial> denials = read(text, entry.get(0));
+      if (denials.stream().anyMatch(denial -> denial.action() != null)) {
+        return denials;
+      }
+      best = best.isEmpty() ? denials : best;
+    }
+    return best;
+  }
+
+  private List<Denial> read(String text, LogLine first) {
     List<AwsError> errors = AwsError.in(text);
     List<Denial> decoded = DecodedText.in(text);
     if (errors.isEmpty() && decoded.isEmpty()) {
       return List.of();
     }
-    EntryFacts facts = EntryFacts.of(entry.get(0).prefix(), text);
+    EntryFacts facts = EntryFacts.of(first.prefix(), text);
     List<Mention> mentions = new ArrayList<>();
     decoded.forEach(denial -> mentions.add(new Mention(ErrorReader.placed(denial, facts), null)));
     for (AwsError error : errors) {

@@ -59,7 +59,7 @@ final class ImpliedCalls {
     String itself = error.markers() + error.after();
     for (StockPhrase phrase : StockPhrase.ALL) {
       if (phrase.call().action() != null
-          && itself.contains(phrase.words())
+          && phrase.indexIn(itself, 0) >= 0
           && (error.before() + itself).contains(phrase.beside())) {
         return phrase.call();
       }

@@ -26,11 +26,14 @@ record StockPhrase(String words, String beside, Kind kind, ImpliedCall call) {
               "",
               "s3:GetBucketLocation",
               "kops was finding its state store's region"),
-          refusal(
+          new StockPhrase(
               "access denied by server while mounting",
               "efs",
-              "elasticfilesystem:ClientMount",
-              "mounting EFS needs elasticfilesystem:ClientMount"),
+              Kind.SERVICE_REFUSED,
+              new ImpliedCall(
+                  "elasticfilesystem:ClientMount",
+                  null,
+                  "mounting EFS needs elasticfilesystem:ClientMount")),
           refusal(
               "not authorized to use launch template",
               "",
@@ -53,6 +56,8 @@ record StockPhrase(String words, String beside, Kind kind, ImpliedCall call) {
               "ec2:ModifyInstanceAttribute",
               "kube-router says which call it lacks"),
           of("EKS does not have permissions to assume the associated role", Kind.REFUSAL),
+          of("Client error on launch", Kind.SERVICE_REFUSED),
+          of("InvalidKMSKey.InvalidState", Kind.SERVICE_REFUSED),
           of("Access Denied for bucket", Kind.SERVICE_REFUSED));
 
   private static final List<String> NO_CREDENTIALS =
@@ -113,6 +118,18 @@ record StockPhrase(String words, String beside, Kind kind, ImpliedCall call) {
               REFUSALS.stream(),
               NO_CREDENTIALS.stream().map(words -> of(words, Kind.NO_CREDENTIALS)))
           .toList();
+
+  /**
+   * Finds the words with a first letter of either case, since Go programs lower it as they wrap.
+   */
+  int indexIn(String text, int from) {
+    String rest = words.substring(1);
+    int at = text.indexOf(rest, from + 1);
+    while (at > 0 && !text.regionMatches(true, at - 1, words, 0, 1)) {
+      at = text.indexOf(rest, at + 1);
+    }
+    return at < 0 ? -1 : at - 1;
+  }
 
   private static StockPhrase of(String words, Kind kind) {
     return new StockPhrase(words, "", kind, ImpliedCall.UNKNOWN);

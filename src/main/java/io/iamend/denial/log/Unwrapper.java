@@ -10,7 +10,8 @@ import java.util.regex.Pattern;
 /**
  * Makes one plain line of an entry. A line break may stand for a space or for nothing, and nothing
  * in the text says which. AWS's fixed phrases settle the breaks in and around them, what follows an
- * action or a resource settles those, and elsewhere a line as wide as the widest was cut mid-word.
+ * action or a resource settles those, and elsewhere a line as wide as the widest may have been cut
+ * mid-word or between words, which gives two readings.
  */
 final class Unwrapper {
   /** A break after a line that filled the screen. */
@@ -48,6 +49,7 @@ final class Unwrapper {
           "https response error",
           "api error",
           "when calling the",
+          "Access Denied for",
           "AccessDenied",
           "Access Denied",
           "UnauthorizedOperation");
@@ -81,13 +83,21 @@ final class Unwrapper {
     this.actions = actions;
   }
 
-  String unwrap(List<LogLine> entry) {
+  /** The entry with its unsettled breaks inside words, and then between words if it has any. */
+  List<String> readings(List<LogLine> entry) {
     String text = Escapes.resolve(join(entry));
     if (entry.size() > 1) {
       String phrased = Wrapped.PHRASE.matcher(text).replaceAll(Unwrapper::wholePhrase);
       text = Wrapped.NAME.matcher(phrased).replaceAll(name -> wholeName(name, phrased));
     }
-    return SPACES.matcher(text.replace(String.valueOf(FULL), "")).replaceAll(" ").strip();
+    String midWord = spaced(text.replace(String.valueOf(FULL), ""));
+    return text.indexOf(FULL) < 0
+        ? List.of(midWord)
+        : List.of(midWord, spaced(text.replace(FULL, ' ')));
+  }
+
+  private static String spaced(String text) {
+    return SPACES.matcher(text).replaceAll(" ").strip();
   }
 
   private static String join(List<LogLine> entry) {

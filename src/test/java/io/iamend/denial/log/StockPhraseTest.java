@@ -19,6 +19,30 @@ class StockPhraseTest {
   }
 
   @Test
+  void everyPhraseSurvivesALowerCaseStartAndABreakBetweenAnyTwoWords() {
+    for (StockPhrase phrase : StockPhrase.ALL) {
+      String words = phrase.words();
+      String lowered = Character.toLowerCase(words.charAt(0)) + words.substring(1);
+      String lead = "The controller could not go on with its work on " + phrase.beside() + ": ";
+
+      assertThat(Logs.read(lead + lowered)).as(lowered).hasSize(1);
+      for (int at = words.indexOf(' '); at > 0; at = words.indexOf(' ', at + 1)) {
+        String wrapped = lead + words.substring(0, at) + "\n" + words.substring(at + 1);
+        assertThat(Logs.read(wrapped)).as(wrapped).hasSize(1);
+      }
+    }
+  }
+
+  @Test
+  void aBreakBetweenWordsDoesNotHideTheAction() {
+    assertThat(
+            Logs.read(
+                "A warning came that the plugin has failed to call\nec2:DescribeTags due to missing permissions"))
+        .map(Denial::action)
+        .containsExactly("ec2:DescribeTags");
+  }
+
+  @Test
   void wordsThatAnyServerMightUseNeedTheirContext() {
     assertThat(Logs.read("pulling registry.example.com/shop:1 gave 403 Forbidden")).isEmpty();
     assertThat(Logs.read("mount.nfs: access denied by server while mounting nas:/home")).isEmpty();
