@@ -42,7 +42,7 @@ import picocli.CommandLine.Parameters;
       "Examples:",
       "  iamend fix cluster.yaml denials.json",
       "  iamend fix --write bootstrap-config.yaml controller.log",
-      "  iamend fix --stack iamend cluster.yaml inc-0123456789ab",
+      "  iamend fix cluster.yaml inc-0123456789ab",
       "",
       "Exit status: 0 done, or nothing to do; 1 every patch belongs somewhere else; 2 bad input,"
           + " or a file that cannot be edited safely."

@@ -9,9 +9,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records one listed person's approval of a finding or an incident. The approval names a patch's
- * hash and a round. It is refused unless that very patch can be computed again now, for the same
- * principal and under the same terms as when the person saw it.
+ * Records one listed person's approval of a finding or an incident. The approval names the patch's
+ * hash and the case's round, a counter that goes up when earlier approvals are voided. It is
+ * refused unless that very patch can be computed again now, for the same principal and under the
+ * same terms as when the person saw it.
  */
 final class ApprovalCommand {
   private final Ports ports;

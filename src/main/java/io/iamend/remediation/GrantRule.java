@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The rules that every write of a grant must pass, in the order in which they are checked. Each
- * gives the status that the case waits in while the rule is not met.
+ * The rules that every write of a grant must pass, in the order in which they are checked. A check
+ * returns nothing if its rule is met, and otherwise the status to put the case in.
  */
 enum GrantRule {
   /** A scope names the principal and every action of the recomputed patch. */
@@ -75,8 +75,8 @@ enum GrantRule {
   },
 
   /**
-   * Enough of the right people approved this very patch, or nobody has begun to and the recomputed
-   * verdict is automatic. An incident's patch is never automatic.
+   * With no approvals, the recomputed verdict must be automatic. With any, they must meet the
+   * scopes' terms for this very patch. An incident's patch is never automatic.
    */
   HAS_CONSENT {
     @Override

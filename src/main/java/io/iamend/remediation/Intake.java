@@ -27,9 +27,10 @@ import org.jspecify.annotations.Nullable;
  * Triage's work: it decides each denial, counts repeats into findings, and sends the writer their
  * ids. It handles what any pod can write, so it never touches the ledger.
  *
- * <p>A batch is split by source, which is usually a principal. One source's denials cost one read
- * and one transaction, however many they are. The transaction holds the new counts together with
- * the ids of the events in them, so an event that is delivered twice is counted once.
+ * <p>A batch is split by source. Each principal is a source, and an account's other callers
+ * together are one. One source's denials cost one read and one transaction, however many they are.
+ * The transaction holds the new counts together with the ids of the events in them, so an event
+ * that is delivered twice is counted once.
  */
 public final class Intake {
   private static final int REMEMBERED_FORWARDS = 5_000;

@@ -23,9 +23,9 @@ import java.util.function.Predicate;
  * finding, in order. For an {@link IncidentChannel}, the same changes are gathered under the
  * finding's incident, and {@link AlertRules} turns them into a few alerts.
  *
- * <p>Each channel has its own place in each subject's notices, so one's outage repeats nothing on
- * another. A batch goes to programs before anything goes to people, and {@link DeliveryAttempts}
- * keeps a channel that hangs from holding up the rest.
+ * <p>For each finding or incident, each channel records the last notice that it delivered, so one
+ * channel's outage repeats nothing on another. A batch goes to programs before anything goes to
+ * people, and {@link DeliveryAttempts} keeps a channel that hangs from holding up the rest.
  */
 public final class Notifier {
   /** The subject with which the sweep asks the notifier to look for work of its own. */

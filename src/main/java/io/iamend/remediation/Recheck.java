@@ -8,9 +8,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks that a case still stands, before an approval is recorded and before a grant is written. It
- * reads the principal from IAM, and has the patch computed again. The result must be the very patch
- * of the case, for the same principal, and no other case may be granting it.
+ * Checks that a case's principal and patch have not changed, before an approval is recorded and
+ * before a grant is written. It reads the principal from IAM, and has the patch computed again. The
+ * result must be the very patch of the case, for the same principal, and no other case may be
+ * granting it.
  */
 final class Recheck {
   /** What a recheck found. */

@@ -10,8 +10,9 @@ import java.util.function.BooleanSupplier;
 
 /**
  * Takes findings' ids from the writer's queue, and does whatever is due for each. A message only
- * says where to look, so any step can be repeated. {@link CaseReview} looks at a case that has no
- * grant, {@link GrantMonitor} looks at one that has, and {@link PolicyWriter} changes IAM.
+ * says where to look, so any step can be repeated. A {@link Case} is the ledger's record of a
+ * finding or of an incident's patch. {@link CaseReview} looks at a case that has no grant, {@link
+ * GrantMonitor} looks at one that has, and {@link PolicyWriter} changes IAM.
  */
 public final class Writer {
   // Four steps can roll back an interrupted grant, grant afresh, and obey a revert that came since.

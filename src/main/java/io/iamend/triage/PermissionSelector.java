@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * narrow form to a wider one. The selection takes four steps:
  *
  * <ol>
- *   <li>Keep the forms that reach the denied resource, unless the principal has no claim to one
- *       because it only widens another.
+ *   <li>Keep the forms that match the denied resource. Drop a wider variant of another form if
+ *       upstream has since narrowed it, only a later release has it, or its feature is off.
  *   <li>Drop those that upstream had removed by the principal's release.
  *   <li>Prefer that release's own forms to a later one's, and enabled features to others.
  *   <li>Take the narrowest that are left, and fill in their variables.
