@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.iamend.remediation.Store;
 import io.iamend.text.InputException;
+import io.iamend.text.Internal;
 import io.iamend.text.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,16 @@ public final class DynamoStore implements Store {
   public DynamoStore(DynamoDbClient client, String findings, String ledger, String outbox) {
     this.client = client;
     this.names = Map.of(Table.FINDINGS, findings, Table.LEDGER, ledger, Table.OUTBOX, outbox);
+  }
+
+  /** The store of a deployed stack, whose outputs name the tables. */
+  @Internal
+  public static DynamoStore ofStack(AwsClients clients, UnaryOperator<String> outputs) {
+    return new DynamoStore(
+        clients.build(DynamoDbClient.builder()),
+        outputs.apply("FindingsTable"),
+        outputs.apply("LedgerTable"),
+        outputs.apply("OutboxTable"));
   }
 
   @Override

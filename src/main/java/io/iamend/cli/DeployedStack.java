@@ -23,7 +23,6 @@ import software.amazon.awssdk.services.cloudformation.model.CloudFormationExcept
 import software.amazon.awssdk.services.cloudformation.model.Output;
 import software.amazon.awssdk.services.cloudformation.model.Parameter;
 import software.amazon.awssdk.services.cloudformation.model.Stack;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.lambda.LambdaClient;
 import software.amazon.awssdk.services.lambda.model.InvokeResponse;
 import software.amazon.awssdk.services.lambda.model.SnapStartNotReadyException;
@@ -43,12 +42,7 @@ final class DeployedStack {
     this.clients = clients;
     this.stack = stack;
     this.damaged = damaged;
-    store =
-        new DynamoStore(
-            clients.build(DynamoDbClient.builder()),
-            output("FindingsTable"),
-            output("LedgerTable"),
-            output("OutboxTable"));
+    store = DynamoStore.ofStack(clients, this::output);
     findings = new Findings(store, damaged);
   }
 

@@ -49,7 +49,7 @@ final class RevertCommand extends ChangeCommand {
   int run(DeployedStack stack) {
     List<StackItem> items = items(stack, ids);
     List<LiveGrant> grants =
-        LiveGrant.all(store(stack), this::warn).stream()
+        LiveGrant.all(stack.store(), this::warn).stream()
             .filter(grant -> isChosen(grant, items))
             .toList();
     // The command is sent even if no grant is listed, because one may be on its way.

@@ -77,7 +77,7 @@ final class ShowCommand extends StackCommand {
   }
 
   private Delivered delivered(DeployedStack stack, StackItem item) {
-    var deliveries = new Deliveries(store(stack));
+    var deliveries = new Deliveries(stack.store());
     String incidentId =
         item instanceof StackItem.OfFinding one ? one.finding().incidentId() : item.id();
     List<String> subjects = Stream.of(incidentId, item.id()).distinct().toList();

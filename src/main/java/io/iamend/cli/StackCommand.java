@@ -2,9 +2,7 @@ package io.iamend.cli;
 
 import io.iamend.aws.AwsClients;
 import io.iamend.aws.AwsErrors;
-import io.iamend.aws.DynamoStore;
 import io.iamend.policy.NamedPolicy;
-import io.iamend.remediation.Store;
 import io.iamend.remediation.TrackedFinding;
 import io.iamend.remediation.TrackedIncidents;
 import io.iamend.report.Terminal;
@@ -15,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Mixin;
 import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 
 /** A command for a deployed stack. */
 abstract class StackCommand extends AwsCommand {
@@ -81,15 +78,7 @@ abstract class StackCommand extends AwsCommand {
   }
 
   final TrackedIncidents incidents(DeployedStack stack) {
-    return new TrackedIncidents(store(stack), this::warn);
-  }
-
-  static Store store(DeployedStack stack) {
-    return new DynamoStore(
-        stack.clients().build(DynamoDbClient.builder()),
-        stack.output("FindingsTable"),
-        stack.output("LedgerTable"),
-        stack.output("OutboxTable"));
+    return new TrackedIncidents(stack.store(), this::warn);
   }
 
   final void warn(InputException damage) {

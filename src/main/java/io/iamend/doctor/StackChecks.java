@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.sns.SnsClient;
 import software.amazon.awssdk.services.sns.model.Subscription;
 import software.amazon.awssdk.services.sqs.SqsClient;
@@ -142,13 +141,7 @@ final class StackChecks {
   }
 
   private boolean isPaused() {
-    var store =
-        new DynamoStore(
-            hub.clients().build(DynamoDbClient.builder()),
-            hub.output("FindingsTable"),
-            hub.output("LedgerTable"),
-            hub.output("OutboxTable"));
-    return new Findings(store, damaged -> {}).paused();
+    return new Findings(DynamoStore.ofStack(hub.clients(), hub::output), damaged -> {}).paused();
   }
 
   Result deadLetters() {
