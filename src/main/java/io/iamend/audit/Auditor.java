@@ -103,13 +103,19 @@ public final class Auditor {
               .formatted(upgrade, Sentences.list(upgraded)));
     }
     List<AuditedPrincipal> principals = new ArrayList<>();
+    List<Release> running = new ArrayList<>();
     members.forEach(
         (member, read) -> {
           Release asked = upgraded.contains(member.profile().name()) ? upgrade : null;
-          principals.add(member.audit(read, asked, use.get(member.arn())));
+          AuditedPrincipal audited = member.audit(read, asked, use.get(member.arn()));
+          principals.add(audited);
+          if (asked != null) {
+            member.oldestRelease(audited).ifPresent(running::add);
+          }
         });
     principals.sort(Comparator.comparing(one -> one.arn().toString()));
-    if (upgrade != null && isOlderThanAllOf(upgraded, upgrade)) {
+    // A rollback can be meant, but more often the number is mistyped or is another project's.
+    if (upgrade != null && !running.isEmpty() && running.stream().allMatch(upgrade::isBefore)) {
       allNotes.add(
           1,
           "That is older than the release that any of them runs. If it is an add-on's release, name"
@@ -165,16 +171,6 @@ public final class Auditor {
                   audited.isEmpty() ? "none" : String.join(", ", new TreeSet<>(audited.keySet()))));
     }
     return names.isEmpty() ? List.of("no profile") : names;
-  }
-
-  /** A rollback can be meant, but more often the number is mistyped or is another project's. */
-  private boolean isOlderThanAllOf(List<String> profiles, Release asked) {
-    List<Release> oldest =
-        members.entrySet().stream()
-            .filter(one -> profiles.contains(one.getKey().profile().name()))
-            .flatMap(one -> one.getKey().oldestRelease(one.getValue()).stream())
-            .toList();
-    return !oldest.isEmpty() && oldest.stream().allMatch(asked::isBefore);
   }
 
   private List<String> absentPrincipals() {

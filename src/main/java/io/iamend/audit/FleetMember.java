@@ -10,7 +10,6 @@ import io.iamend.catalog.Release;
 import io.iamend.catalog.Variable;
 import io.iamend.check.SavedAccount;
 import io.iamend.compare.Comparison;
-import io.iamend.compare.PolicyOrigin;
 import io.iamend.compare.RoleComparison;
 import io.iamend.compare.Shortfall;
 import io.iamend.config.Configuration;
@@ -92,13 +91,10 @@ record FleetMember(
   }
 
   /** The declared release, or else the oldest that its policies fit. */
-  Optional<Release> oldestRelease(SavedAccount.Principal read) {
+  Optional<Release> oldestRelease(AuditedPrincipal audited) {
     return Optional.ofNullable(entry)
         .map(PrincipalEntry::release)
-        .or(
-            () ->
-                PolicyOrigin.of(profile, read.iam().policies(), known).releases().stream()
-                    .findFirst());
+        .or(() -> audited.policiesFit().stream().findFirst());
   }
 
   private ReleaseSource sourceOf(RoleComparison comparison) {
