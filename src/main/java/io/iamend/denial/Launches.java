@@ -1,6 +1,7 @@
 package io.iamend.denial;
 
 import io.iamend.policy.Arn;
+import io.iamend.text.Internal;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ public final class Launches {
   public static final String RUN_INSTANCES = "ec2:RunInstances";
   public static final String PASS_ROLE = "iam:PassRole";
   public static final String PASSED_TO_SERVICE = "iam:PassedToService";
+  @Internal public static final String TEMPLATE_REFUSAL = "not authorized to use launch template";
 
   private static final Set<String> PASSING_TO_EC2 =
       Set.of(
@@ -32,6 +34,6 @@ public final class Launches {
    * Auto Scaling says this when it allowed the call, and the caller could not run the instances.
    */
   public static boolean isTemplateRefusal(String message) {
-    return message.contains("not authorized to use launch template");
+    return message.contains(TEMPLATE_REFUSAL);
   }
 }

@@ -35,7 +35,7 @@ record StockPhrase(String words, String beside, Kind kind, ImpliedCall call) {
                   null,
                   "mounting EFS needs elasticfilesystem:ClientMount")),
           refusal(
-              "not authorized to use launch template",
+              Launches.TEMPLATE_REFUSAL,
               "",
               Launches.RUN_INSTANCES,
               "a launch template needs ec2:RunInstances, and often iam:PassRole and ec2:CreateTags"),
@@ -72,7 +72,6 @@ record StockPhrase(String words, String beside, Kind kind, ImpliedCall call) {
           "Missing credentials in config",
           "MissingCredentialsError",
           "unable to sign request without credentials",
-          "no valid credential sources",
           "No valid credential sources",
           "Unable to get IAM security credentials",
           "failed to refresh cached credentials",

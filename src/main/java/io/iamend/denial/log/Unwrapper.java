@@ -49,6 +49,7 @@ final class Unwrapper {
           "https response error",
           "api error",
           "when calling the",
+          // This comes first, or a break after "Access" would be read as one inside the error code.
           "Access Denied for",
           "AccessDenied",
           "Access Denied",
